@@ -1,0 +1,45 @@
+#pragma once
+
+#include <krene/core/frame.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace krene {
+
+struct PhaseTime {
+    std::string name;
+    double seconds = 0;
+};
+
+/// What tools see of a simulation.
+class Model {
+public:
+    Model() = default;
+    Model(const Model&) = delete;
+    Model& operator=(const Model&) = delete;
+    virtual ~Model() = default;
+
+    /// Takes one step toward the time `target`. Adaptive steps shorten evenly so that the last one ends on it.
+    /// Throws RunError, with the step and the likely cause, if the state is no longer physical.
+    virtual void step(double target) = 0;
+
+    /// Whether no further step brings the model closer to `target`. Fixed steps stop within half a step of it.
+    [[nodiscard]] virtual bool reached(double target) const = 0;
+
+    [[nodiscard]] virtual double time() const = 0;
+    [[nodiscard]] virtual std::int64_t steps() const = 0;
+    [[nodiscard]] virtual std::int64_t particles() const = 0;
+
+    /// One name per value of `sample_probes`. A vector probe has one per axis: "name.x", "name.y".
+    [[nodiscard]] virtual std::vector<std::string> probe_columns() const = 0;
+    [[nodiscard]] virtual std::vector<double> sample_probes() = 0;
+
+    /// Copies the present state into `frame`, reusing its storage.
+    virtual void snapshot(Frame& frame) = 0;
+
+    [[nodiscard]] virtual std::vector<PhaseTime> phase_times() const = 0;
+};
+
+} // namespace krene

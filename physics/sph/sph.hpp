@@ -1,0 +1,27 @@
+#pragma once
+
+#include <krene/core/model.hpp>
+#include <krene/physics/sph/definition.hpp>
+
+#include <cstdint>
+#include <memory>
+
+namespace krene::sph {
+
+/// What a definition will cost, and the values that were derived for it.
+struct Plan {
+    Definition definition; ///< With every default filled in. `time.step` stays unset if steps are adaptive.
+    std::int64_t fluid_particles = 0;
+    std::int64_t wall_particles = 0;
+    std::int64_t memory_bytes = 0; ///< At the peak, with one frame of output.
+    std::int64_t frame_bytes = 0;  ///< Of one Frame's arrays.
+    double time_step = 0;          ///< The fixed step, or the adaptive one at the expected speed.
+};
+
+/// Checks every value, and that the particles fit in memory. Throws InputError with the key at fault.
+Plan plan(const Definition& definition);
+
+/// The model at time zero. Refuses what `plan` refuses. Kokkos must outlive it.
+std::unique_ptr<Model> make_model(const Definition& definition);
+
+} // namespace krene::sph
