@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(Krene VERSION 0.1.0 LANGUAGES C CXX) # VTK's package configuration needs C.
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(KreneOptions)
+include(KreneCompiler)
+include(KreneKokkos)
+include(KreneTargets)
+
+find_package(fmt REQUIRED)
+find_package(xsimd REQUIRED)
+
+add_subdirectory(core)
+add_subdirectory(autodiff)
+add_subdirectory(physics)
+
+if(KRENE_BUILD_APP)
+    add_subdirectory(core/io)
+    add_subdirectory(app)
+endif()
+
+if(KRENE_BUILD_BENCHMARKS)
+    find_package(benchmark REQUIRED)
+    add_subdirectory(perf)
+endif()
+
+if(KRENE_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,25 @@
+# Every setting of the build. docs/building.md describes them for users.
+
+find_package(GTest CONFIG QUIET)
+find_package(benchmark QUIET)
+
+option(KRENE_BUILD_APP "Build the krene program and its file output, which need VTK" ON)
+option(KRENE_BUILD_TESTS "Build the tests (default: if GoogleTest is found)" ${GTest_FOUND})
+option(KRENE_BUILD_BENCHMARKS "Build the benchmarks (default: if Google Benchmark is found)" ${benchmark_FOUND})
+option(KRENE_GPU_PATH "On the host, use one lane and the traversal that GPUs take" OFF)
+option(KRENE_SANITIZE "Build with the address and undefined-behaviour sanitizers and Kokkos's bounds checks" OFF)
+option(KRENE_WERROR "Treat warnings as errors" OFF)
+
+set(KRENE_KOKKOS installed CACHE STRING
+    "Where Kokkos comes from: installed, debian (built from Debian's source package), or auto (the first that exists)")
+set_property(CACHE KRENE_KOKKOS PROPERTY STRINGS installed debian auto)
+set(KRENE_BACKEND "" CACHE STRING "Kokkos back end: OPENMP, CUDA or HIP. Empty takes what the installed Kokkos has")
+set(KRENE_CPU_ARCH native CACHE STRING "Value of -march. Empty leaves the compiler's default")
+set(KRENE_GPU_ARCH "" CACHE STRING "GPU that Debian's Kokkos is built for. Empty means sm_90 for CUDA, gfx908 for HIP")
+
+set(KRENE_REFERENCE_DATA "" CACHE PATH "Folder of reference measurements. Without it, tests that read it are skipped")
+set(KRENE_PVBATCH "" CACHE FILEPATH "ParaView's pvbatch. Without it, the test that opens the output is skipped")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()

@@ -1,0 +1,52 @@
+# The three kinds of target that Krene's folders define.
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Headers sit beside their sources and are included as <krene/core/model.hpp>. One link per folder, not one to
+# the root, which would hold the build tree and so make a cycle.
+set(KRENE_INCLUDE_DIR ${PROJECT_BINARY_DIR}/include)
+file(MAKE_DIRECTORY ${KRENE_INCLUDE_DIR}/krene)
+foreach(folder core autodiff physics app perf tests)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${KRENE_INCLUDE_DIR}/krene/${folder} SYMBOLIC)
+endforeach()
+
+# krene_add_library(NAME [SOURCES files...] [PUBLIC libraries...] [PRIVATE libraries...])
+# Defines the static library krene_NAME and its alias krene::NAME. Without a .cpp file it is header-only.
+function(krene_add_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+    set(target krene_${name})
+    if(arg_SOURCES MATCHES "\\.cpp(;|$)")
+        set(scope PUBLIC)
+        add_library(${target} STATIC ${arg_SOURCES})
+        target_link_libraries(${target} PRIVATE ${arg_PRIVATE})
+    else()
+        set(scope INTERFACE)
+        add_library(${target} INTERFACE ${arg_SOURCES})
+    endif()
+    add_library(krene::${name} ALIAS ${target})
+    target_compile_features(${target} ${scope} cxx_std_20)
+    target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${KRENE_INCLUDE_DIR}>)
+    target_link_libraries(${target} ${scope} ${arg_PUBLIC})
+endfunction()
+
+# krene_add_test(NAME SOURCES files... LIBRARIES libraries... [LABELS labels...])
+# Defines the GoogleTest program NAME_test, with one CTest entry per case. Label it `kernels` if it needs no VTK.
+function(krene_add_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LABELS")
+    string(REGEX REPLACE "_tests?$" "" name ${name})
+    add_executable(${name}_test ${arg_SOURCES})
+    target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} krene_test_main)
+    # Cases are listed when CTest runs, because a GPU build need not start on the machine that compiles it.
+    gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS "${arg_LABELS}")
+endfunction()
+
+# krene_add_benchmark(NAME SOURCES files... LIBRARIES libraries...)
+# Defines the Google Benchmark program bin/NAME, which brings its own main.
+function(krene_add_benchmark name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    add_executable(${name} ${arg_SOURCES})
+    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} benchmark::benchmark)
+    add_dependencies(benchmarks ${name})
+endfunction()
+
+add_custom_target(benchmarks)
