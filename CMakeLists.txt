@@ -5,10 +5,13 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(KreneOptions)
 include(KreneCompiler)
 include(KreneKokkos)
+include(KreneGpu)
 include(KreneTargets)
 
 find_package(fmt REQUIRED)
 find_package(xsimd REQUIRED)
+# Debian's xsimd names the library xtl, which its package does not install and Krene does not need.
+set_property(TARGET xsimd PROPERTY INTERFACE_LINK_LIBRARIES "")
 
 add_subdirectory(core)
 add_subdirectory(autodiff)

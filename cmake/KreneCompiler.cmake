@@ -27,5 +27,11 @@ endif()
 
 find_program(KRENE_CCACHE ccache)
 if(KRENE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    set(CMAKE_CXX_COMPILER_LAUNCHER ${KRENE_CCACHE})
+    # ccache hashes the word "native", not what it means here, and the unlike nodes of a cluster share one cache.
+    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -march=native -dM -E -x c++ /dev/null
+                    OUTPUT_VARIABLE cpu_macros ERROR_QUIET)
+    string(MD5 cpu "${cpu_macros}")
+    # Depend mode skips the preprocessor, which costs time and shows only one of a GPU compiler's passes.
+    set(CMAKE_CXX_COMPILER_LAUNCHER
+        env CCACHE_NAMESPACE=krene-${cpu} CCACHE_DEPEND=1 CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${KRENE_CCACHE})
 endif()

@@ -1,7 +1,10 @@
 # Provides Kokkos::kokkos and Kokkos::kokkoskernels, from the user's installation or from Debian's source package.
 
+# KreneGpu.cmake chooses the compiler per file. Kokkos's own launcher does so per target, and not behind ccache.
+set(Kokkos_LAUNCH_COMPILER OFF)
+
 if(KRENE_KOKKOS STREQUAL "installed" OR KRENE_KOKKOS STREQUAL "auto")
-    find_package(Kokkos QUIET COMPONENTS separable_compilation)
+    find_package(Kokkos QUIET)
 elseif(NOT KRENE_KOKKOS STREQUAL "debian")
     message(FATAL_ERROR "KRENE_KOKKOS is '${KRENE_KOKKOS}'; expected installed, debian or auto.")
 endif()
@@ -17,7 +20,7 @@ else()
     # Plain variables hide the cache entries, so that the next configuration looks for the user's Kokkos again.
     set(Kokkos_DIR ${prefix}/lib/cmake/Kokkos)
     set(KokkosKernels_DIR ${prefix}/lib/cmake/KokkosKernels)
-    find_package(Kokkos REQUIRED COMPONENTS separable_compilation)
+    find_package(Kokkos REQUIRED)
     find_package(KokkosKernels REQUIRED)
 endif()
 
