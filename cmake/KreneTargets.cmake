@@ -36,8 +36,10 @@ function(krene_add_test name)
     string(REGEX REPLACE "_tests?$" "" name ${name})
     add_executable(${name}_test ${arg_SOURCES})
     target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} krene_test_main)
+    # gtest_discover_tests flattens a list, so each label is a property of its own. CTest adds them up.
+    list(TRANSFORM arg_LABELS PREPEND "LABELS;")
     # Cases are listed when CTest runs, because a GPU build need not start on the machine that compiles it.
-    gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS "${arg_LABELS}")
+    gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES ${arg_LABELS})
 endfunction()
 
 # krene_add_benchmark(NAME SOURCES files... LIBRARIES libraries...)
