@@ -69,6 +69,16 @@ struct Probe {
     Triple at{};
 };
 
+/// A probe's columns in the output: its name, or for a vector "name.x", "name.y" and so on.
+inline std::vector<std::string> columns_of(const Probe& probe, int dimensions) {
+    if (probe.kind != ProbeKind::velocity) {
+        return {probe.name};
+    }
+    std::vector<std::string> columns{probe.name + ".x", probe.name + ".y", probe.name + ".z"};
+    columns.resize(static_cast<std::size_t>(dimensions));
+    return columns;
+}
+
 struct Time {
     double end = 0;
     std::optional<double> step; ///< Adaptive when unset.

@@ -24,4 +24,8 @@ Plan plan(const Definition& definition);
 /// The model at time zero. Refuses what `plan` refuses. Kokkos must outlive it.
 std::unique_ptr<Model> make_model(const Definition& definition);
 
+/// As above, but with the fluid of `start` in place of the lattice. It needs `velocity` and `density` fields, and
+/// ids follow its order. The definition's fluids still set the defaults.
+std::unique_ptr<Model> make_model(const Definition& definition, const Frame& start);
+
 } // namespace krene::sph

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <krene/core/math/lanes.hpp>
+#include <krene/core/record.hpp>
+
+#ifndef KRENE_GPU_PATH
+#include <krene/core/math/detail/transpose.hpp>
+#endif
+
+namespace krene {
+
+/// How many items there are. The worlds of a batch lie one after another in every array.
+struct Extent {
+    int per_world = 0;
+    int worlds = 1;
+
+    [[nodiscard]] KRENE_INLINE int total() const { return per_world * worlds; }
+};
+
+/// Lane k of the result is `records[index(k)]`.
+template <class Record, class Index>
+KRENE_INLINE WithScalar<Record, Lanes<ScalarOf<Record>>> gather(const Record* records, const Index& index) {
+#ifdef KRENE_GPU_PATH
+    return records[index(0)];
+#else
+    using Real = ScalarOf<Record>;
+    return from_fields<WithScalar<Record, Lanes<Real>>>(detail::load_transposed<Real, field_count<Record>>(
+        [&](int lane) { return reinterpret_cast<const Real*>(records + index(lane)); }));
+#endif
+}
+
+/// Consecutive items of one world, one per lane. Lanes past `count` repeat the last item and are never stored.
+template <class Real>
+struct Block {
+    int world;
+    int first;
+    int count;
+
+    [[nodiscard]] KRENE_INLINE int item(int lane) const { return first + min(lane, count - 1); }
+
+    /// Which lanes hold an item of their own.
+    [[nodiscard]] KRENE_INLINE auto active() const { return lane_numbers<Real>() < Lanes<Real>(Real(count)); }
+
+    template <class Record>
+    [[nodiscard]] KRENE_INLINE WithScalar<Record, Lanes<Real>> load(const Record* records) const {
+#ifndef KRENE_GPU_PATH
+        if constexpr (field_count<Record> == 1) {
+            if (count == lane_count<Real>) {
+                return Lanes<Real>::load(records + first);
+            }
+        }
+#endif
+        return gather(records, [this](int lane) { return item(lane); });
+    }
+
+    template <class Record>
+    KRENE_INLINE void store(Record* records, const WithScalar<Record, Lanes<Real>>& values) const {
+#ifdef KRENE_GPU_PATH
+        records[first] = values;
+#else
+        if constexpr (field_count<Record> == 1) {
+            if (count == lane_count<Real>) {
+                return values.store(records + first);
+            }
+        }
+        detail::store_transposed(reinterpret_cast<Real*>(records + first), to_fields(values), count);
+#endif
+    }
+};
+
+namespace detail {
+template <class Real>
+struct Blocks {
+    Extent extent;
+
+    [[nodiscard]] KRENE_INLINE int per_world() const {
+        return (extent.per_world + lane_count<Real> - 1) / lane_count<Real>;
+    }
+
+    /// Blocks differ in their neighbour counts, so threads take them a few at a time.
+    [[nodiscard]] auto policy() const {
+        using Policy = Kokkos::RangePolicy<Kokkos::Schedule<Kokkos::Dynamic>, Kokkos::IndexType<int>>;
+        return Policy(0, per_world() * extent.worlds);
+    }
+
+    [[nodiscard]] KRENE_INLINE Block<Real> operator[](int block) const {
+        const int world = extent.worlds == 1 ? 0 : block / per_world();
+        const int offset = (block - world * per_world()) * lane_count<Real>;
+        return {world, world * extent.per_world + offset, min(lane_count<Real>, extent.per_world - offset)};
+    }
+};
+} // namespace detail
+
+/// Launches `body(block)` over all items.
+template <class Real, class Body>
+void for_each_block(const char* label, Extent extent, const Body& body) {
+    const detail::Blocks<Real> blocks{extent};
+    Kokkos::parallel_for(label, blocks.policy(), KOKKOS_LAMBDA(int block) { body(blocks[block]); });
+}
+
+/// Launches `body(block, result)` over all items. `Result{}` is the identity, and results `join` in any
+/// order, so only exact operations (least, greatest, whole counts) give the same bits on any number of threads.
+template <class Real, class Result, class Body>
+Result reduce_blocks(const char* label, Extent extent, const Body& body) {
+    const detail::Blocks<Real> blocks{extent};
+    Result result{};
+    Kokkos::parallel_reduce(
+        label, blocks.policy(), KOKKOS_LAMBDA(int block, Result& partial) { body(blocks[block], partial); },
+        Joined<Result>(result));
+    return result;
+}
+
+} // namespace krene

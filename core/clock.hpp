@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+
+namespace krene {
+
+/// Simulated time, and the choice of each step's length.
+class Clock {
+public:
+    /// Steps are adaptive unless one is fixed.
+    explicit Clock(std::optional<double> fixed_step) : fixed_step_(fixed_step) {}
+
+    [[nodiscard]] double time() const { return time_; }
+    [[nodiscard]] std::int64_t steps() const { return steps_; }
+
+    [[nodiscard]] bool reached(double target) const {
+        return time_ >= target - (fixed_step_ ? *fixed_step_ / 2 : 1e-12 * target);
+    }
+
+    /// Moves on by one step, and returns its length. Adaptive steps share the way to `target` evenly, since one
+    /// short step before each frame would jolt the pressure.
+    double tick(double target, double longest_stable) {
+        ++steps_;
+        if (fixed_step_) {
+            time_ = static_cast<double>(steps_) * *fixed_step_;
+            return *fixed_step_;
+        }
+        const double remaining = target - time_;
+        const double steps_left = std::ceil(remaining / longest_stable);
+        const double step = remaining > 0 && std::isfinite(remaining) ? remaining / steps_left : longest_stable;
+        time_ = steps_left == 1 ? target : time_ + step;
+        return step;
+    }
+
+private:
+    std::optional<double> fixed_step_;
+    double time_ = 0;
+    std::int64_t steps_ = 0;
+};
+
+} // namespace krene

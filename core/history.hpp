@@ -1,0 +1,36 @@
+#pragma once
+
+#include <krene/core/block.hpp>
+
+#include <cstdint>
+#include <string>
+
+namespace krene {
+
+/// One record per item, world and step. Steps wrap around the depth: at depth 2 this is double buffering, and at
+/// a depth above the step count it is the whole simulation. A pass reads one step and writes the next either way.
+template <class Record>
+class History {
+public:
+    using Storage = Kokkos::View<Record***, Kokkos::LayoutRight>;
+
+    History(const std::string& label, int depth, Extent extent)
+        : records_(label, depth, extent.worlds, extent.per_world) {}
+
+    [[nodiscard]] int depth() const { return records_.extent_int(0); }
+    [[nodiscard]] Extent extent() const { return {records_.extent_int(2), records_.extent_int(1)}; }
+
+    /// All the worlds' records at a step, one world after another.
+    [[nodiscard]] Kokkos::View<Record*> operator[](std::int64_t step) const {
+        const auto size = static_cast<std::size_t>(extent().total());
+        return Kokkos::View<Record*>(records_.data() + static_cast<std::size_t>(step % depth()) * size, size);
+    }
+
+    /// Indexed by step modulo depth, world and item.
+    [[nodiscard]] const Storage& storage() const { return records_; }
+
+private:
+    Storage records_;
+};
+
+} // namespace krene

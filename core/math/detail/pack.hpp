@@ -1,0 +1,124 @@
+#pragma once
+
+#include <krene/core/math/scalar.hpp>
+
+// GCC 12 warns about its own AVX-512 intrinsics (bug 105593).
+#pragma GCC diagnostic push
+#if !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#endif
+#include <xsimd/xsimd.hpp>
+#pragma GCC diagnostic pop
+
+#include <bit>
+#include <cstdint>
+
+namespace krene::detail {
+
+/// One truth value per lane.
+template <class Real>
+struct PackMask {
+    xsimd::batch_bool<Real> lanes;
+
+    /// Lane k in bit k.
+    [[nodiscard]] KRENE_INLINE unsigned bits() const {
+#if defined(__AVX512F__)
+        return lanes.data;
+#elif defined(__AVX__)
+        if constexpr (std::is_same_v<Real, float>) {
+            return static_cast<unsigned>(_mm256_movemask_ps(lanes));
+        } else {
+            return static_cast<unsigned>(_mm256_movemask_pd(lanes));
+        }
+#else
+        using Batch = xsimd::batch<Real>;
+        Real flags[Batch::size];
+        xsimd::select(lanes, Batch(Real(1)), Batch(Real(0))).store_unaligned(flags);
+        unsigned result = 0;
+        for (unsigned k = 0; k < Batch::size; ++k) {
+            result |= static_cast<unsigned>(flags[k]) << k;
+        }
+        return result;
+#endif
+    }
+
+    KRENE_INLINE friend PackMask operator&&(PackMask a, PackMask b) { return {a.lanes & b.lanes}; }
+    KRENE_INLINE friend PackMask operator||(PackMask a, PackMask b) { return {a.lanes | b.lanes}; }
+    KRENE_INLINE friend PackMask operator!(PackMask a) { return {~a.lanes}; }
+    KRENE_INLINE friend bool any(PackMask a) { return a.bits() != 0; }
+    KRENE_INLINE friend int count(PackMask a) { return std::popcount(a.bits()); }
+};
+
+/// As many reals as fill the widest vector register, behaving like one.
+template <class Real>
+struct Pack {
+    using Batch = xsimd::batch<Real>;
+    using Mask = PackMask<Real>;
+    static constexpr int width = Batch::size;
+
+    Batch lanes;
+
+    Pack() = default;
+    KRENE_INLINE Pack(Real value) : lanes(value) {} // NOLINT(google-explicit-constructor): constants broadcast.
+    KRENE_INLINE explicit Pack(Batch batch) : lanes(batch) {}
+
+    KRENE_INLINE static Pack load(const Real* from) { return Pack(Batch::load_unaligned(from)); }
+    KRENE_INLINE void store(Real* to) const { lanes.store_unaligned(to); }
+
+    KRENE_INLINE friend Pack operator+(Pack a, Pack b) { return Pack(a.lanes + b.lanes); }
+    KRENE_INLINE friend Pack operator-(Pack a, Pack b) { return Pack(a.lanes - b.lanes); }
+    KRENE_INLINE friend Pack operator*(Pack a, Pack b) { return Pack(a.lanes * b.lanes); }
+    KRENE_INLINE friend Pack operator/(Pack a, Pack b) { return Pack(a.lanes / b.lanes); }
+    KRENE_INLINE friend Pack operator-(Pack a) { return Pack(-a.lanes.data); }
+
+    KRENE_INLINE friend Mask operator<(Pack a, Pack b) { return {a.lanes < b.lanes}; }
+    KRENE_INLINE friend Mask operator>(Pack a, Pack b) { return b < a; }
+    KRENE_INLINE friend Mask operator<=(Pack a, Pack b) { return {a.lanes <= b.lanes}; }
+    KRENE_INLINE friend Mask operator>=(Pack a, Pack b) { return b <= a; }
+
+    KRENE_INLINE friend Pack select(Mask condition, Pack if_true, Pack if_false) {
+        return Pack(xsimd::select(condition.lanes, if_true.lanes, if_false.lanes));
+    }
+
+    KRENE_INLINE friend Pack min(const Pack& a, const Pack& b) { return Pack(xsimd::min(a.lanes, b.lanes)); }
+    KRENE_INLINE friend Pack max(const Pack& a, const Pack& b) { return Pack(xsimd::max(a.lanes, b.lanes)); }
+    KRENE_INLINE friend Pack abs(const Pack& x) { return Pack(xsimd::abs(x.lanes)); }
+    KRENE_INLINE friend Pack sqrt(Pack x) { return Pack(xsimd::sqrt(x.lanes)); }
+    KRENE_INLINE friend Pack nearest(Pack x) { return Pack(xsimd::nearbyint(x.lanes)); }
+
+    /// Newton's iteration from the hardware's estimate doubles the correct bits each time, and avoids the divider.
+    KRENE_INLINE friend Pack rsqrt(Pack x) {
+#if defined(__AVX512F__)
+        const auto refine = [half = Real(0.5) * x](Pack y) { return y * (Real(1.5) - half * y * y); };
+        if constexpr (std::is_same_v<Real, float>) {
+            return refine(Pack(Batch(_mm512_maskz_rsqrt14_ps(0xFFFF, x.lanes))));
+        } else {
+            return refine(refine(Pack(Batch(_mm512_maskz_rsqrt14_pd(0xFF, x.lanes)))));
+        }
+#else
+        return Real(1) / sqrt(x);
+#endif
+    }
+
+    KRENE_INLINE friend Real least_lane(Pack x) { return fold<true, width / 2>(x); }
+    KRENE_INLINE friend Real greatest_lane(Pack x) { return fold<false, width / 2>(x); }
+
+private:
+    template <int Distance, int... K>
+    KRENE_INLINE static Pack exchange(Pack x, std::integer_sequence<int, K...> /*lanes*/) {
+        return Pack(Batch(__builtin_shufflevector(x.lanes.data, x.lanes.data, (K ^ Distance)...)));
+    }
+
+    template <bool Least, int Distance>
+    KRENE_INLINE static Real fold(Pack x) {
+        if constexpr (Distance == 0) {
+            return x.lanes.data[0];
+        } else {
+            const Pack other = exchange<Distance>(x, std::make_integer_sequence<int, width>{});
+            return fold<Least, Distance / 2>(Least ? min(x, other) : max(x, other));
+        }
+    }
+};
+
+} // namespace krene::detail

@@ -1,0 +1,86 @@
+#pragma once
+
+// What a pass may do with its scalar besides arithmetic and comparison. Packs of lanes and differentiating
+// scalars overload the same names.
+
+#include <krene/core/portability.hpp>
+
+#include <cmath>
+#include <concepts>
+#include <type_traits>
+
+namespace krene {
+
+template <class T>
+concept Arithmetic = std::is_arithmetic_v<T>;
+
+/// A pass branches with this, so that every lane follows the same instructions.
+template <Arithmetic T>
+KRENE_INLINE T select(bool condition, T if_true, T if_false) {
+    return condition ? if_true : if_false;
+}
+
+template <class T>
+KRENE_INLINE T min(const T& a, const std::type_identity_t<T>& b) {
+    return select(b < a, b, a);
+}
+
+template <class T>
+KRENE_INLINE T max(const T& a, const std::type_identity_t<T>& b) {
+    return select(a < b, b, a);
+}
+
+template <class T>
+KRENE_INLINE T abs(const T& x) {
+    return max(x, -x);
+}
+
+template <class T>
+KRENE_INLINE T square(const T& x) {
+    return x * x;
+}
+
+template <std::floating_point T>
+KRENE_INLINE T sqrt(T x) {
+    return std::sqrt(x);
+}
+
+/// 1 / sqrt(x) for a positive, normal x, to within a few units in the last place.
+template <std::floating_point T>
+KRENE_INLINE T rsqrt(T x) {
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+    if constexpr (std::is_same_v<T, float>) {
+        return ::rsqrtf(x);
+    } else {
+        return ::rsqrt(x);
+    }
+#else
+    return T(1) / std::sqrt(x);
+#endif
+}
+
+/// The nearest whole number.
+template <std::floating_point T>
+KRENE_INLINE T nearest(T x) {
+    return std::rint(x);
+}
+
+KRENE_INLINE bool any(bool condition) {
+    return condition;
+}
+
+KRENE_INLINE int count(bool condition) {
+    return condition ? 1 : 0;
+}
+
+template <Arithmetic T>
+KRENE_INLINE T least_lane(T x) {
+    return x;
+}
+
+template <Arithmetic T>
+KRENE_INLINE T greatest_lane(T x) {
+    return x;
+}
+
+} // namespace krene

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <krene/core/math/scalar.hpp>
+
+namespace krene {
+
+/// A small vector of any scalar. `Vec<T, N>{}` is zero.
+template <class T, int N>
+struct Vec {
+    T components[N];
+
+    KRENE_INLINE T& operator[](int i) { return components[i]; }
+    KRENE_INLINE const T& operator[](int i) const { return components[i]; }
+
+    KRENE_INLINE static Vec filled(const T& value) {
+        Vec result;
+        KRENE_UNROLL
+        for (int i = 0; i < N; ++i) {
+            result[i] = value;
+        }
+        return result;
+    }
+
+    KRENE_INLINE Vec& operator+=(const Vec& other) {
+        KRENE_UNROLL
+        for (int i = 0; i < N; ++i) {
+            components[i] = components[i] + other[i];
+        }
+        return *this;
+    }
+
+    KRENE_INLINE Vec& operator-=(const Vec& other) {
+        KRENE_UNROLL
+        for (int i = 0; i < N; ++i) {
+            components[i] = components[i] - other[i];
+        }
+        return *this;
+    }
+
+    KRENE_INLINE friend Vec operator+(Vec a, const Vec& b) { return a += b; }
+    KRENE_INLINE friend Vec operator-(Vec a, const Vec& b) { return a -= b; }
+
+    KRENE_INLINE friend Vec operator*(const T& scale, Vec v) {
+        KRENE_UNROLL
+        for (int i = 0; i < N; ++i) {
+            v[i] = scale * v[i];
+        }
+        return v;
+    }
+};
+
+/// The first N components of `v`, converted: a constant into lanes, or a scene's doubles into a solver's reals.
+template <class T, int N, class From>
+KRENE_INLINE Vec<T, N> vec(const From& v) {
+    Vec<T, N> result;
+    KRENE_UNROLL
+    for (int i = 0; i < N; ++i) {
+        result[i] = T(v[i]);
+    }
+    return result;
+}
+
+template <class T, int N>
+KRENE_INLINE T dot(const Vec<T, N>& a, const Vec<T, N>& b) {
+    T sum = a[0] * b[0];
+    KRENE_UNROLL
+    for (int i = 1; i < N; ++i) {
+        sum = sum + a[i] * b[i];
+    }
+    return sum;
+}
+
+template <class T, int N>
+KRENE_INLINE T norm_squared(const Vec<T, N>& v) {
+    return dot(v, v);
+}
+
+/// 1 / length, kept finite at zero length along with its derivative. It is exact for lengths above 1e-12.
+template <class T>
+KRENE_INLINE T guarded_inverse_length(const T& length_squared) {
+    return rsqrt(max(length_squared, T(1e-24F)));
+}
+
+template <class Mask, class T, int N>
+KRENE_INLINE Vec<T, N> select(const Mask& condition, Vec<T, N> if_true, const Vec<T, N>& if_false) {
+    KRENE_UNROLL
+    for (int i = 0; i < N; ++i) {
+        if_true[i] = select(condition, if_true[i], if_false[i]);
+    }
+    return if_true;
+}
+
+} // namespace krene

@@ -1,0 +1,220 @@
+#pragma once
+
+// The CPU's search. Tested against whole rows of cells, only one candidate in seven is a neighbour, so pair
+// physics run on candidates would leave most lanes idle. Instead, for each block of queries:
+//
+//   1. Stage the points within the radius of the block's bounding box, packed side by side.
+//   2. Test each query against those, a pack at a time, and compress the hits into that query's list.
+//   3. Walk the lists in step, one query per lane, so that nine lanes in ten do useful work.
+//
+// The lists live in the first-level cache, and are gone when the block is done.
+
+#include <krene/core/block.hpp>
+#include <krene/core/math/detail/compress.hpp>
+
+#include <algorithm>
+#include <functional>
+
+namespace krene::detail {
+
+template <class Real>
+struct NeighborLists {
+    /// As wide as a real, so that one mask compresses both.
+    using Entry = std::conditional_t<std::is_same_v<Real, float>, std::int32_t, std::int64_t>;
+
+    static constexpr int width = lane_count<Real>;
+    static constexpr int most_staged = 384;
+    static constexpr int capacity = 2 * most_staged + width;
+
+    int longest;
+    Entry length[width];
+    Entry entries[width][capacity]; ///< Valid up to `longest`. Past a list's length they repeat harmless points.
+};
+
+template <class Index>
+class ListBuilder {
+    using Real = typename Index::Real;
+    using Lists = NeighborLists<Real>;
+    using Entry = typename Lists::Entry;
+    using T = Pack<Real>;
+    static constexpr int D = Index::dimensions;
+    static constexpr int width = Lists::width;
+
+public:
+    /// `consume` is called whenever the lists are full, and at the end, so a dense clump loses no neighbour.
+    using Consume = std::function<void(const Lists&)>;
+
+    ListBuilder(const Index& index, const Consume& consume) : index_(index), consume_(consume) {}
+
+    [[gnu::noinline]] void search(const Block<Real>& block, const Vec<T, D>& queries) {
+        const Vec<T, D> position = index_.periodicity.wrapped(queries);
+        for (int a = 0; a < D; ++a) {
+            position[a].store(query_[a]);
+        }
+        clear();
+        for (last_ = 0; last_ < block.count;) {
+            first_ = last_;
+            last_ = std::min(end_of_group(position), block.count);
+            if (index_.periodicity.any) {
+                search_group<true>(block.world, position);
+            } else {
+                search_group<false>(block.world, position);
+            }
+        }
+        flush();
+    }
+
+private:
+    /// A block may run past the end of a row or over a gap. Only queries that lie together share their candidates.
+    [[nodiscard]] KRENE_INLINE int end_of_group(const Vec<T, D>& position) const {
+        unsigned apart = ~0U << width;
+        KRENE_UNROLL
+        for (int a = 0; a < D; ++a) {
+            apart |= (abs(position[a] - query_[a][first_]) > (a == 0 ? 6 : 1) * index_.reach).bits();
+        }
+        return first_ + std::countr_zero(apart >> first_);
+    }
+
+    template <bool Periodic>
+    [[nodiscard]] KRENE_INLINE Vec<T, D> shortest(const Vec<T, D>& offset) const {
+        return Periodic ? index_.periodicity.shortest(offset) : offset;
+    }
+
+    template <bool Periodic>
+    KRENE_INLINE void search_group(int world, const Vec<T, D>& position) {
+        const T lane = lane_numbers<Real>();
+        const auto in_group = lane >= Real(first_) && lane < Real(last_);
+        Vec<Real, D> low;
+        Vec<Real, D> high;
+        Vec<T, D> center;
+        Vec<T, D> half_size;
+        KRENE_UNROLL
+        for (int a = 0; a < D; ++a) {
+            const T coordinate = select(in_group, position[a], query_[a][first_]);
+            low[a] = least_lane(coordinate);
+            high[a] = greatest_lane(coordinate);
+            const Real middle = (low[a] + high[a]) / 2;
+            center[a] = middle;
+            half_size[a] = std::max(high[a] - middle, middle - low[a]);
+        }
+        const T reach_squared = square(index_.reach * Real(1.0001));
+        const Vec<const Real*, D> coordinates = index_.coordinates;
+
+        int staged = 0;
+        index_.for_each_run(world, low, high, [&](int first, int last) __attribute__((always_inline)) {
+            for (int j = first; j < last; j += width) {
+                Vec<T, D> point;
+                KRENE_UNROLL
+                for (int a = 0; a < D; ++a) {
+                    point[a] = T::load(coordinates[a] + j);
+                }
+                Vec<T, D> gap = shortest<Periodic>(point - center);
+                KRENE_UNROLL
+                for (int a = 0; a < D; ++a) {
+                    gap[a] = max(abs(gap[a]) - half_size[a], T(0));
+                }
+                const unsigned in_run = (1U << std::min(last - j, width)) - 1;
+                const unsigned keep = (norm_squared(gap) < reach_squared).bits() & in_run;
+                KRENE_UNROLL
+                for (int a = 0; a < D; ++a) {
+                    store_compressed(staged_[a] + staged, point[a], keep);
+                }
+                store_compressed(staged_entries_ + staged, entries_from(j), keep);
+                staged += std::popcount(keep);
+                if (staged > Lists::most_staged - width) {
+                    test_staged<Periodic>(staged);
+                    staged = 0;
+                }
+            }
+        });
+        if (staged > 0) {
+            test_staged<Periodic>(staged);
+        }
+    }
+
+    /// first, first + 1, ... as the bits of a pack.
+    KRENE_INLINE static T entries_from(int first) {
+        static constexpr Entry numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+        return std::bit_cast<T>(xsimd::batch<Entry>::load_unaligned(numbers) + xsimd::batch<Entry>(first));
+    }
+
+    template <bool Periodic>
+    [[gnu::noinline]] void test_staged(int staged) {
+        if (lists_.longest > Lists::most_staged) {
+            flush();
+        }
+        // The last pack is filled with points that fail every comparison.
+        for (int a = 0; a < D; ++a) {
+            T(std::numeric_limits<Real>::quiet_NaN()).store(staged_[a] + staged);
+        }
+        const T radius_squared = square(index_.radius);
+
+        // Several queries share each load. Where the group runs out, its last query is done twice over.
+        constexpr int together = 4;
+        for (int first = first_; first < last_; first += together) {
+            Vec<T, D> query[together];
+            Entry* end[together];
+            KRENE_UNROLL
+            for (int q = 0; q < together; ++q) {
+                const int lane = std::min(first + q, last_ - 1);
+                end[q] = lists_.entries[lane] + lists_.length[lane];
+                KRENE_UNROLL
+                for (int a = 0; a < D; ++a) {
+                    query[q][a] = query_[a][lane];
+                }
+            }
+            for (int k = 0; k < staged; k += width) {
+                Vec<T, D> point;
+                KRENE_UNROLL
+                for (int a = 0; a < D; ++a) {
+                    point[a] = T::load(staged_[a] + k);
+                }
+                const T entries = std::bit_cast<T>(xsimd::batch<Entry>::load_unaligned(staged_entries_ + k));
+                KRENE_UNROLL
+                for (int q = 0; q < together; ++q) {
+                    const unsigned hits = (norm_squared(shortest<Periodic>(query[q] - point)) < radius_squared).bits();
+                    store_compressed(end[q], entries, hits);
+                    end[q] += std::popcount(hits);
+                }
+            }
+            KRENE_UNROLL
+            for (int q = 0; q < together; ++q) {
+                const int lane = std::min(first + q, last_ - 1);
+                lists_.length[lane] = static_cast<Entry>(end[q] - lists_.entries[lane]);
+                lists_.longest = std::max(lists_.longest, static_cast<int>(lists_.length[lane]));
+            }
+        }
+    }
+
+    KRENE_INLINE void clear() {
+        lists_.longest = 0;
+        std::fill_n(lists_.length, width, 0);
+    }
+
+    void flush() {
+        const int longest = lists_.longest;
+        if (longest == 0) {
+            return;
+        }
+        for (int lane = 0; lane < width; ++lane) {
+            Entry k = lists_.length[lane];
+            do {
+                xsimd::batch<Entry>(0).store_unaligned(lists_.entries[lane] + k);
+                k += width;
+            } while (k < longest);
+        }
+        consume_(lists_);
+        clear();
+    }
+
+    const Index& index_;
+    const Consume& consume_;
+    int first_ = 0; ///< The lanes of the present group.
+    int last_ = 0;
+    alignas(T) Real query_[D][width];
+    alignas(T) Real staged_[D][Lists::most_staged + width];
+    alignas(T) Entry staged_entries_[Lists::most_staged + width];
+    Lists lists_;
+};
+
+} // namespace krene::detail

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <krene/core/geometry/periodicity.hpp>
+#include <krene/core/neighbors/detail/strip_grid.hpp>
+
+namespace krene {
+
+/// What a kernel needs of a built SpatialHash. It owns nothing, and is valid until the next build.
+template <class Real_, int D>
+struct HashIndex {
+    using Real = Real_;
+    using Grid = detail::StripGrid<Real, D>;
+    static constexpr int dimensions = D;
+
+    Real radius = 0;
+    Real reach = 0; ///< The radius, plus all that rounding can add to a distance.
+    Periodicity<Real, D> periodicity;
+    Vec<const Real*, D> coordinates{}; ///< Of the sorted points. A pack may be read from any point on.
+
+    Grid grid;
+    const int* strips_before = nullptr; ///< Per slot, how many of the earlier ones hold points.
+    const int* bin_start = nullptr;     ///< Per bin, its first sorted point.
+
+    /// Calls `visit(first, last)` on ranges of sorted points that together hold, once each, all those within the
+    /// radius of a box. Any two points come in the same order whatever the box: by row, bin and id.
+    /// The box lies inside the period.
+    template <class Visit>
+    KRENE_INLINE void for_each_run(int world, const Vec<Real, D>& low, const Vec<Real, D>& high,
+                                   const Visit& visit) const {
+        if (grid.slots == 0) {
+            return;
+        }
+        const Cells xs = cells_near(0, low[0], high[0]);
+        const Cells ys = cells_near(1, low[1], high[1]);
+        const Cells zs = D == 3 ? cells_near(D - 1, low[D - 1], high[D - 1]) : Cells{0, 0, 0, 0};
+        for (int z = zs.first; z <= zs.last; z = zs.after(z)) {
+            for (int y = ys.first; y <= ys.last; y = ys.after(y)) {
+                typename Grid::Cell row{};
+                row[D - 1] = z;
+                row[1] = y;
+                for (int x = xs.first; x <= xs.last;) {
+                    row[0] = x;
+                    const int last = last_contiguous(x, x <= xs.gap_after ? xs.gap_after : xs.last);
+                    const int slot = grid.slot(world, grid.key(row));
+                    if (slot >= 0) {
+                        const int strip_start = x - x % Grid::bins_per_strip;
+                        visit(points_before(slot, x - strip_start), points_before(slot, last + 1 - strip_start));
+                    }
+                    x = xs.after(last);
+                }
+            }
+        }
+    }
+
+private:
+    /// The cells from `first` to `last`. Across a periodic face, those strictly inside a gap are left out.
+    struct Cells {
+        int first;
+        int gap_after;
+        int gap_before;
+        int last;
+
+        [[nodiscard]] KRENE_INLINE int after(int cell) const {
+            return cell == gap_after ? max(gap_before, cell + 1) : cell + 1;
+        }
+    };
+
+    [[nodiscard]] KRENE_INLINE Cells cells_between(int axis, Real from, Real to) const {
+        from = max(from, grid.low[axis]);
+        to = min(to, grid.high[axis]);
+        if (!(from <= to)) {
+            return {0, -1, -1, -1};
+        }
+        const int last = grid.cell(axis, to);
+        return {grid.cell(axis, from), last, last, last};
+    }
+
+    [[nodiscard]] KRENE_INLINE Cells cells_near(int axis, Real low, Real high) const {
+        const Real from = low - reach;
+        const Real to = high + reach;
+        const Real period = periodicity.period[axis];
+        const bool below = from < periodicity.origin[axis];
+        const bool above = to > periodicity.origin[axis] + period;
+        if (period == 0 || !(below || above)) {
+            return cells_between(axis, from, to);
+        }
+        const Cells lower = cells_between(axis, grid.low[axis], below ? to : to - period);
+        const Cells upper = cells_between(axis, below ? from + period : from, grid.high[axis]);
+        if (lower.last < 0 || upper.last < 0) {
+            return lower.last < 0 ? upper : lower;
+        }
+        return {lower.first, lower.last, upper.first, upper.last};
+    }
+
+    /// A plain directory keeps a whole row's points together, and a hash table only a strip's.
+    [[nodiscard]] KRENE_INLINE int last_contiguous(int bin, int last) const {
+        return grid.keys == nullptr ? last : min(last, bin | (Grid::bins_per_strip - 1));
+    }
+
+    /// How many sorted points precede a bin, which is counted from the start of a slot and may lie past its end.
+    [[nodiscard]] KRENE_INLINE int points_before(int slot, int bin) const {
+        const int* before = strips_before + slot + static_cast<unsigned>(bin) / Grid::bins_per_strip;
+        const int occupied = before[1] - before[0];
+        return bin_start[before[0] * Grid::bins_per_strip + occupied * (bin & (Grid::bins_per_strip - 1))];
+    }
+};
+
+} // namespace krene

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <krene/core/neighbors/hash_index.hpp>
+#include <krene/core/neighbors/points.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace krene {
+
+/// Sorts points on the device so that those within a fixed radius of any place can be found. Its memory follows
+/// the number of points, however far apart they lie. It exists for float and double, in 2D and 3D.
+template <class Real, int D>
+class SpatialHash {
+public:
+    using Ids = Kokkos::View<const std::int64_t*>;
+
+    /// Throws InputError unless the radius is positive and finite.
+    explicit SpatialHash(Real radius, const Periodicity<Real, D>& periodicity = {});
+
+    /// `points` holds equally many for each world, and worlds never see each other. Within a bin, points are
+    /// ordered by their distinct `ids`, or else by index. Throws InputError on a coordinate that is not finite or
+    /// is over 10^8 radii from zero.
+    void build(const Points<Real, D>& points, const Ids& ids = {}, int worlds = 1);
+
+    /// For each sorted point, its index in `points`. Data that is read by neighbour is kept in this order.
+    [[nodiscard]] Kokkos::View<const int*> order() const {
+        return Kokkos::subview(order_, Kokkos::make_pair(0, extent_.total()));
+    }
+
+    [[nodiscard]] const HashIndex<Real, D>& index() const { return index_; }
+    [[nodiscard]] std::size_t allocated_bytes() const;
+
+    /// Frees what only `build` uses, for points that will not move.
+    void release_scratch();
+
+private:
+    HashIndex<Real, D> index_;
+    Extent extent_;
+
+    Kokkos::View<Real*> coordinates_;
+    Kokkos::View<int*> order_;
+    Kokkos::View<typename HashIndex<Real, D>::Grid::Key*> keys_;
+    Kokkos::View<int*> strips_before_;
+    Kokkos::View<int*> bin_start_;
+
+    Kokkos::View<int*> bin_of_;
+    Kokkos::View<int*> arrivals_;
+};
+
+} // namespace krene

@@ -1,0 +1,76 @@
+#pragma once
+
+// The one neighbour loop. Physics supplies a term for a pair, and never sees how pairs are found.
+
+#include <krene/core/block.hpp>
+#include <krene/core/neighbors/pair.hpp>
+
+#ifndef KRENE_GPU_PATH
+#include <krene/core/neighbors/detail/neighbor_lists.hpp>
+#endif
+
+namespace krene {
+
+/// Calls `visit(j)` once for each sorted point j that is closer to `query` than the radius.
+template <class Index, class Real, int D, class Visit>
+KRENE_INLINE void for_each_neighbor(const Index& index, int world, const Vec<Real, D>& query, const Visit& visit) {
+    const Vec<Real, D> position = index.periodicity.wrapped(query);
+    const Real radius_squared = square(index.radius);
+    index.for_each_run(world, position, position, [&](int first, int last) {
+        for (int j = first; j < last; ++j) {
+            Vec<Real, D> point;
+            KRENE_UNROLL
+            for (int a = 0; a < D; ++a) {
+                point[a] = index.coordinates[a][j];
+            }
+            if (pair_between(index.periodicity, position, point).distance_squared < radius_squared) {
+                visit(j);
+            }
+        }
+    });
+}
+
+/// For each lane of a block, the sum of `term(neighbor)` over the points within the radius of `position`. A point
+/// at the position itself counts. `neighbor(records)` loads the neighbour's record from an array in sorted order.
+/// Terms are added in an order that depends only on the neighbours' places and ids.
+template <class Sum, class Index, class Real, int D, class Term>
+KRENE_INLINE Sum fold_neighbors(const Index& index, const Block<Real>& block, const Vec<Lanes<Real>, D>& position,
+                                const Term& term) {
+    Fields<Sum> total{};
+#ifdef KRENE_GPU_PATH
+    for_each_neighbor(index, block.world, position,
+                      [&](int j) { total += to_fields(term([j](const auto* records) { return records[j]; })); });
+#else
+    using Lists = detail::NeighborLists<Real>;
+    const auto add_lists = [&](const Lists& lists) __attribute__((flatten)) {
+        Real lengths[Lists::width];
+        std::copy_n(lists.length, Lists::width, lengths);
+        const auto length = Lanes<Real>::load(lengths);
+        Fields<Sum> sum = total;
+        for (int k = 0; k < lists.longest; ++k) {
+            const auto neighbor = [&](const auto* records) {
+                return gather(records, [&](int lane) { return lists.entries[lane][k]; });
+            };
+            sum = select(Real(k) < length, sum + to_fields(term(neighbor)), sum);
+        }
+        total = sum;
+    };
+    const typename detail::ListBuilder<Index>::Consume consume = std::cref(add_lists);
+    detail::ListBuilder<Index>(index, consume).search(block, position);
+#endif
+    return from_fields<Sum>(total);
+}
+
+/// For each lane, the sum of `term(pair, self, other)` over its neighbours. Records have a `position`, and
+/// `others` is in the index's sorted order.
+template <class Index, class Real, class Self, class Other, class Term>
+KRENE_INLINE auto sum_pairs(const Index& index, const Block<Real>& block, const Self& self, const Other* others,
+                            const Term& term) {
+    using Sum = decltype(term(Pair<Lanes<Real>, Index::dimensions>{}, self, WithScalar<Other, Lanes<Real>>{}));
+    return fold_neighbors<Sum>(index, block, self.position, [&](const auto& neighbor) {
+        const auto other = neighbor(others);
+        return term(pair_between(index.periodicity, self.position, other.position), self, other);
+    });
+}
+
+} // namespace krene

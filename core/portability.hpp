@@ -1,0 +1,73 @@
+#pragma once
+
+// The few things that differ between back ends, and between Kokkos 3.4 and 5.x.
+
+#include <Kokkos_Core.hpp>
+
+#include <cstddef>
+#include <string>
+
+// A GPU thread is one lane. Host builds can ask for the same path, so that it is tested without a GPU.
+#if !defined(KRENE_GPU_PATH) && (defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP))
+#define KRENE_GPU_PATH
+#endif
+
+// Packs only stay in registers if everything that handles them is inlined and unrolled.
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#define KRENE_INLINE KOKKOS_FORCEINLINE_FUNCTION
+#define KRENE_UNROLL
+#else
+#define KRENE_INLINE inline __attribute__((always_inline))
+#define KRENE_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+namespace krene {
+
+using ExecutionSpace = Kokkos::DefaultExecutionSpace;
+using MemorySpace = ExecutionSpace::memory_space;
+
+template <class T>
+using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+
+/// Makes `view` hold at least `size` items, without keeping its contents. The slack keeps regrowth rare.
+template <class T>
+void reserve(Kokkos::View<T*>& view, const char* label, std::size_t size, std::size_t slack = 0) {
+    if (view.size() < size) {
+        view = {};
+        view = Kokkos::View<T*>(std::string(label), size + slack);
+    }
+}
+
+template <class T>
+Kokkos::View<T*> to_device(const char* label, const T* values, std::size_t size) {
+    Kokkos::View<T*> view(Kokkos::view_alloc(std::string(label), Kokkos::WithoutInitializing), size);
+    Kokkos::deep_copy(view, HostSpan<const T>(values, size));
+    return view;
+}
+
+/// A Kokkos reducer for a plain struct whose default value is the identity and whose `join` merges another in.
+template <class Value>
+class Joined {
+public:
+    using reducer = Joined;
+    using value_type = Value;
+    using result_view_type = Kokkos::View<Value, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+
+    explicit Joined(Value& result) : result_(&result) {}
+
+    KRENE_INLINE void init(Value& value) const { value = Value{}; }
+    KRENE_INLINE void join(Value& into, const Value& from) const { into.join(from); }
+#if KOKKOS_VERSION < 30700
+    KRENE_INLINE void join(volatile Value& into, const volatile Value& from) const {
+        const_cast<Value&>(into).join(const_cast<const Value&>(from));
+    }
+#endif
+    [[nodiscard]] KRENE_INLINE Value& reference() const { return *result_.data(); }
+    [[nodiscard]] KRENE_INLINE result_view_type view() const { return result_; }
+    [[nodiscard]] KRENE_INLINE bool references_scalar() const { return true; }
+
+private:
+    result_view_type result_;
+};
+
+} // namespace krene

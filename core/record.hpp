@@ -1,0 +1,56 @@
+#pragma once
+
+// A record is a plain struct `template <class T, int D>` whose members are all T or Vec<T, D>. One definition
+// then serves as storage (T a real), as a block of lanes, and as a set of differentiating scalars.
+
+#include <krene/core/math/vec.hpp>
+
+namespace krene {
+
+namespace detail {
+template <class Record>
+struct RecordTraits {
+    using Scalar = Record;
+    template <class T>
+    using With = T;
+};
+
+template <template <class, int> class Record, class S, int D>
+struct RecordTraits<Record<S, D>> {
+    using Scalar = S;
+    template <class T>
+    using With = Record<T, D>;
+};
+} // namespace detail
+
+/// A lone scalar counts as a record of one field.
+template <class Record>
+using ScalarOf = typename detail::RecordTraits<std::remove_const_t<Record>>::Scalar;
+
+/// The same record over the scalar T.
+template <class Record, class T>
+using WithScalar = typename detail::RecordTraits<std::remove_const_t<Record>>::template With<T>;
+
+template <class Record>
+inline constexpr int field_count = sizeof(Record) / sizeof(ScalarOf<Record>);
+
+template <class Record>
+using Fields = Vec<ScalarOf<Record>, field_count<Record>>;
+
+template <class Record>
+KRENE_INLINE Fields<Record> to_fields(const Record& record) {
+    return __builtin_bit_cast(Fields<Record>, record);
+}
+
+template <class Record>
+KRENE_INLINE Record from_fields(const Fields<Record>& fields) {
+    return __builtin_bit_cast(Record, fields);
+}
+
+/// The record with each field converted to T.
+template <class T, class Record>
+KRENE_INLINE WithScalar<Record, T> convert(const Record& record) {
+    return from_fields<WithScalar<Record, T>>(vec<T, field_count<Record>>(to_fields(record)));
+}
+
+} // namespace krene

@@ -1,0 +1,1 @@
+krene_add_benchmark(sph_benchmark SOURCES developed_flow.cpp sph_benchmark.cpp LIBRARIES krene::physics fmt::fmt)

@@ -1,0 +1,170 @@
+#include <krene/physics/sph/defaults.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace krene::sph {
+
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+double length(const Triple& v) {
+    return std::hypot(v[0], v[1], v[2]);
+}
+
+double smoothing_length(const Definition& definition) {
+    return definition.sph.support.value() * definition.sph.spacing / 2;
+}
+
+/// The part of gravity along periodic axes, which drives a flow rather than filling a tank.
+double driving_force(const Definition& definition) {
+    Triple force{};
+    for (int a = 0; a < definition.dimensions; ++a) {
+        force[a] = definition.domain.periodic[a] ? definition.gravity[a] : 0;
+    }
+    return length(force);
+}
+
+/// A driven flow gains g t, until no-slip walls a width w apart hold it at g w^2 / (8 nu). With one such wall, or
+/// a free surface, it is as if the channel were twice as wide.
+double driven_speed(const Definition& definition, const Layout& layout) {
+    double time = definition.time.end;
+    for (int a = 0; a < definition.dimensions; ++a) {
+        const auto grips = [&](int end) {
+            return !definition.walls.sides[2 * a + end].slip.value_or(definition.walls.slip);
+        };
+        if (definition.walls.kind == WallKind::pressure && !definition.domain.periodic[a] &&
+            definition.sph.viscosity > 0) {
+            const bool both = grips(0) && grips(1);
+            const bool floor = grips(definition.gravity[a] > 0 ? 1 : 0) && definition.gravity[a] != 0;
+            const bool full = !layout.has_air();
+            if (floor || (full && (grips(0) || grips(1)))) {
+                time =
+                    std::min(time, square(layout.size()[a] * (both && full ? 1 : 2)) / (8 * definition.sph.viscosity));
+            }
+        }
+    }
+    return driving_force(definition) * time;
+}
+
+/// The energy per unit mass that the highest point of a fluid gains by falling to the lowest of the domain.
+double fall_energy(const Definition& definition, const Layout& layout, std::size_t fluid) {
+    const Solid<double, 3>& solid = layout.fluid_solid(fluid);
+    double energy = 0;
+    for (int a = 0; a < definition.dimensions; ++a) {
+        const double g = definition.domain.periodic[a] ? 0 : definition.gravity[a];
+        energy += std::abs(g) * (solid.half_size[a] + (g < 0 ? solid.center[a] : layout.size()[a] - solid.center[a]));
+    }
+    return energy;
+}
+
+double default_sound_speed(const Definition& definition, const Layout& layout) {
+    const double speed = expected_speed(definition, layout);
+    double narrowest = infinity;
+    double longest = 0;
+    for (int a = 0; a < definition.dimensions; ++a) {
+        narrowest = std::min(narrowest, layout.size()[a]);
+        longest = std::max(longest, layout.size()[a]);
+    }
+    // Each is a pressure per unit density: of inertia, of shear, and of a body force held back by obstacles. Sound
+    // ten times faster than the root of the greatest keeps compression near 1% (Morris et al. 1997).
+    const double pressure = std::max({square(speed), 10 * definition.sph.viscosity * speed / narrowest,
+                                      definition.obstacles.empty() ? 0 : driving_force(definition) * longest});
+    // Where nothing moves, any speed will do.
+    return pressure > 0 ? 10 * std::sqrt(pressure) : longest / definition.time.end;
+}
+
+/// Calls `visit` with the offset of every lattice point that a kernel can reach.
+template <class Visit>
+void for_each_offset(const Definition& definition, const Lattice& lattice, const Visit& visit) {
+    const auto reach = static_cast<int>(2 * definition.sph.support.value());
+    const int depth = definition.dimensions == 3 ? reach : 0;
+    for (int z = -depth; z <= depth; ++z) {
+        for (int y = -reach; y <= reach; ++y) {
+            for (int x = -reach; x <= reach; ++x) {
+                visit(Lattice::Point{x * lattice.pitch[0], y * lattice.pitch[1], z * lattice.pitch[2]});
+            }
+        }
+    }
+}
+
+} // namespace
+
+double default_support(const Definition& definition) {
+    return definition.dimensions == 2 ? 3 : 2.6;
+}
+
+double expected_speed(const Definition& definition, const Layout& layout) {
+    double speed = 0;
+    for (std::size_t k = 0; k < definition.fluids.size(); ++k) {
+        const double start = length(definition.fluids[k].velocity);
+        speed = std::max(speed, std::sqrt(square(start) + 2 * fall_energy(definition, layout, k)));
+    }
+    for (const Surface& side : definition.walls.sides) {
+        speed = std::max(speed, length(side.velocity));
+    }
+    for (const Obstacle& obstacle : definition.obstacles) {
+        speed = std::max(speed, length(obstacle.surface.velocity));
+    }
+    return speed + driven_speed(definition, layout);
+}
+
+void fill_defaults(Definition& definition, const Layout& layout) {
+    Settings& sph = definition.sph;
+    if (!sph.sound_speed) {
+        sph.sound_speed = default_sound_speed(definition, layout);
+    }
+    if (!sph.background_pressure) {
+        // Without a free surface the level of pressure is free. Keeping it positive stops voids from opening.
+        sph.background_pressure = layout.has_air() ? 0 : 0.01 * sph.density * square(*sph.sound_speed);
+    }
+    if (!sph.artificial_viscosity) {
+        // Only as much as the real viscosity leaves wanting, so a resolved viscous flow gets none.
+        const double real =
+            (2 * definition.dimensions + 4) * sph.viscosity / (*sph.sound_speed * smoothing_length(definition));
+        sph.artificial_viscosity = std::max(0.02 - real, 0.0);
+    }
+    if (!definition.walls.restitution) {
+        definition.walls.restitution = definition.walls.kind == WallKind::collision ? 0.5 : 0;
+    }
+}
+
+Kernel<double> normalised_kernel(const Definition& definition, const Lattice& lattice) {
+    Kernel<double> kernel{definition.sph.kernel, 1 / (2 * smoothing_length(definition))};
+    double weight = 0;
+    double moment = 0;
+    for_each_offset(definition, lattice, [&](const Lattice::Point& offset) {
+        weight += kernel.weight(norm_squared(offset));
+        moment -= kernel.slope(norm_squared(offset)) * norm_squared(offset) / definition.dimensions;
+    });
+    kernel.weight_scale = 1 / weight;
+    kernel.slope_scale = 1 / moment;
+    return kernel;
+}
+
+StepLimit::StepLimit(const Definition& definition, const Lattice& lattice)
+    : cfl_(definition.time.cfl), smoothing_length_(smoothing_length(definition)),
+      sound_speed_(definition.sph.sound_speed.value()) {
+    // A diffusivity k damps the shortest waves at about the rate 2 k sum |F|, and a step must not overshoot that.
+    const Kernel<double> kernel = normalised_kernel(definition, lattice);
+    double slopes = 0;
+    for_each_offset(definition, lattice, [&](const Lattice::Point& offset) {
+        slopes -= norm_squared(offset) > 0 ? kernel.slope(norm_squared(offset)) : 0;
+    });
+    const Settings& sph = definition.sph;
+    const double numerical = sound_speed_ * smoothing_length_;
+    const double momentum = sph.viscosity + sph.artificial_viscosity.value() * numerical / (2 * definition.dimensions);
+    const double density = sph.density_method == DensityMethod::continuity ? sph.density_diffusion * numerical : 0;
+    // Verlet's predicted velocity halves the stable range for viscosity, and mirrored walls narrow it further.
+    diffusive_rate_ = 2 * slopes * std::max(1.5 * momentum, 0.75 * density);
+}
+
+double StepLimit::operator()(double speed, double acceleration) const {
+    const double acoustic_rate = (sound_speed_ + speed) / smoothing_length_;
+    const double forcing_rate = 3 * std::sqrt(acceleration / smoothing_length_);
+    return cfl_ / std::max(std::hypot(acoustic_rate, diffusive_rate_), forcing_rate);
+}
+
+} // namespace krene::sph

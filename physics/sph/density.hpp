@@ -1,0 +1,68 @@
+#pragma once
+
+#include <krene/core/neighbors/pair.hpp>
+#include <krene/physics/sph/integrator.hpp>
+#include <krene/physics/sph/kernel.hpp>
+#include <krene/physics/sph/tait.hpp>
+
+namespace krene::sph {
+
+/// rho / rho0 = sum V W, over fluid and walls alike.
+template <class Real>
+struct Summation {
+    Kernel<Real> kernel;
+
+    template <class T, int D, class Other>
+    KRENE_INLINE T operator()(const Coefficients<T, D>& /*k*/, const Pair<T, D>& pair, const Particle<T, D>& /*self*/,
+                              const Other& /*other*/) const {
+        return kernel.weight(pair.distance_squared);
+    }
+};
+
+/// de/dt = sum F (v_ij . r_ij + 2 delta c h (e_i - e_j - g . r_ij / c^2))
+///
+/// The second part diffuses only what departs from the hydrostatic profile, so still water stays still (Fourtakas
+/// et al. 2019). The pair is taken back by `late`, to the middle of the drift, which makes the update second order.
+template <class Real>
+struct Continuity {
+    Kernel<Real> kernel;
+    TimeStep<Real> step;
+
+    template <class T, int D>
+    KRENE_INLINE T operator()(const Coefficients<T, D>& k, const Pair<T, D>& pair, const Particle<T, D>& self,
+                              const Particle<T, D>& other) const {
+        const Vec<T, D> velocity = self.velocity - other.velocity;
+        const Vec<T, D> offset = pair.offset - T(step.late) * velocity;
+        const T excess = self.compression - other.compression - dot(k.hydrostatic_gradient, offset);
+        return kernel.slope(norm_squared(offset)) * (dot(velocity, offset) + T(2) * k.diffusion * excess);
+    }
+
+    /// A wall that slides along itself displaces nothing, so it counts as at rest.
+    template <class T, int D>
+    KRENE_INLINE T operator()(const Coefficients<T, D>& /*k*/, const Pair<T, D>& pair, const Particle<T, D>& self,
+                              const WallParticle<T, D>& /*wall*/) const {
+        const Vec<T, D> offset = pair.offset - T(step.late) * self.velocity;
+        return kernel.slope(norm_squared(offset)) * dot(self.velocity, offset);
+    }
+};
+
+/// Turns either sum into the new density and pressure.
+template <class Real>
+struct Pressurise {
+    DensityMethod method;
+    Tait tait;
+    TimeStep<Real> step;
+
+    template <class T, int D>
+    KRENE_INLINE FluidSample<T, D> operator()(const Coefficients<T, D>& k, const Particle<T, D>& self,
+                                              const T& from_fluid, const T& from_walls) const {
+        // A summed density is clamped, since a free surface lacks neighbours and would otherwise pull.
+        const T compression = method == DensityMethod::summation
+                                  ? max(from_fluid + from_walls - T(1), T(0))
+                                  : self.compression + T(step.size) * (from_fluid + from_walls);
+        return {self.position, compression, predicted_velocity(step, self),
+                tait.pressure(k, compression) / square(T(1) + compression)};
+    }
+};
+
+} // namespace krene::sph

@@ -1,0 +1,56 @@
+#pragma once
+
+// Densities are held as the compression e = rho / rho0 - 1, which keeps all of a float's digits for the part that
+// varies. Pressures are held per unit of rest density.
+
+#include <krene/core/record.hpp>
+
+namespace krene::sph {
+
+/// The state that a step carries forward.
+template <class T, int D>
+struct Particle {
+    Vec<T, D> position;
+    T compression;
+    Vec<T, D> velocity;
+    Vec<T, D> acceleration;
+};
+
+/// All that the forces need of a fluid neighbour, in half a cache line.
+template <class T, int D>
+struct FluidSample {
+    Vec<T, D> position;
+    T compression;
+    Vec<T, D> velocity;
+    T thrust; ///< rho0 p / rho^2
+};
+
+template <class T, int D>
+struct WallParticle {
+    Vec<T, D> position;
+    T grip; ///< 1 where the fluid sticks, and 0 where it slips.
+    Vec<T, D> velocity;
+};
+
+/// A wall particle with the fluid's state continued into it.
+template <class T, int D>
+struct WallSample {
+    Vec<T, D> position;
+    T grip;
+    Vec<T, D> velocity;
+    T thrust;
+};
+
+/// The physical constants of one world.
+template <class T, int D>
+struct Coefficients {
+    Vec<T, D> gravity;
+    Vec<T, D> hydrostatic_gradient; ///< g / c^2, of the compression in still water.
+    T stiffness;                    ///< c^2
+    T background_pressure;
+    T viscosity;
+    T damping;   ///< alpha c h, of the artificial viscosity.
+    T diffusion; ///< delta c h, of the density.
+};
+
+} // namespace krene::sph
