@@ -36,21 +36,38 @@ struct Block {
     int first;
     int count;
 
-    [[nodiscard]] KRENE_INLINE int item(int lane) const { return first + min(lane, count - 1); }
-
     /// Which lanes hold an item of their own.
     [[nodiscard]] KRENE_INLINE auto active() const { return lane_numbers<Real>() < Lanes<Real>(Real(count)); }
 
+    /// The block's items of an array, one per lane. A short block copies them to `spare` and fills that up.
+    template <class Item>
+    [[nodiscard]] KRENE_INLINE const Item* items(const Item* array, Item* spare) const {
+        if (lane_count<Real> == 1 || count == lane_count<Real>) [[likely]] {
+            return array + first;
+        }
+        for (int lane = 0; lane < lane_count<Real>; ++lane) {
+            spare[lane] = array[first + min(lane, count - 1)];
+        }
+        return spare;
+    }
+
     template <class Record>
     [[nodiscard]] KRENE_INLINE WithScalar<Record, Lanes<Real>> load(const Record* records) const {
-#ifndef KRENE_GPU_PATH
-        if constexpr (field_count<Record> == 1) {
-            if (count == lane_count<Real>) {
-                return Lanes<Real>::load(records + first);
-            }
+        Record spare[lane_count<Real>];
+        const Record* own = items(records, spare);
+        if constexpr (field_count<Record> == 1 && lane_count<Real> > 1) {
+            return from_fields<WithScalar<Record, Lanes<Real>>>({Lanes<Real>::load(reinterpret_cast<const Real*>(own))});
+        } else {
+            return gather(own, [](int lane) { return lane; });
         }
-#endif
-        return gather(records, [this](int lane) { return item(lane); });
+    }
+
+    /// Item i takes `records[order[i]]`.
+    template <class Record>
+    [[nodiscard]] KRENE_INLINE WithScalar<Record, Lanes<Real>> load(const Record* records, const int* order) const {
+        int spare[lane_count<Real>];
+        const int* own = items(order, spare);
+        return gather(records, [own](int lane) { return own[lane]; });
     }
 
     template <class Record>
@@ -58,12 +75,12 @@ struct Block {
 #ifdef KRENE_GPU_PATH
         records[first] = values;
 #else
-        if constexpr (field_count<Record> == 1) {
-            if (count == lane_count<Real>) {
-                return values.store(records + first);
-            }
+        Record spare[lane_count<Real>];
+        const bool full = count == lane_count<Real>;
+        detail::store_transposed(reinterpret_cast<Real*>(full ? records + first : spare), to_fields(values));
+        if (!full) [[unlikely]] {
+            std::memcpy(records + first, spare, sizeof(Record) * static_cast<std::size_t>(count));
         }
-        detail::store_transposed(reinterpret_cast<Real*>(records + first), to_fields(values), count);
 #endif
     }
 };

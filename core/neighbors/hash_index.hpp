@@ -33,20 +33,20 @@ struct HashIndex {
         const Cells xs = cells_near(0, low[0], high[0]);
         const Cells ys = cells_near(1, low[1], high[1]);
         const Cells zs = D == 3 ? cells_near(D - 1, low[D - 1], high[D - 1]) : Cells{0, 0, 0, 0};
+        if (xs.last < 0) {
+            return;
+        }
+        const bool whole_rows = grid.keys == nullptr && xs.gap_after == xs.last;
         for (int z = zs.first; z <= zs.last; z = zs.after(z)) {
             for (int y = ys.first; y <= ys.last; y = ys.after(y)) {
-                typename Grid::Cell row{};
-                row[D - 1] = z;
-                row[1] = y;
-                for (int x = xs.first; x <= xs.last;) {
-                    row[0] = x;
-                    const int last = last_contiguous(x, x <= xs.gap_after ? xs.gap_after : xs.last);
-                    const int slot = grid.slot(world, grid.key(row));
-                    if (slot >= 0) {
-                        const int strip_start = x - x % Grid::bins_per_strip;
-                        visit(points_before(slot, x - strip_start), points_before(slot, last + 1 - strip_start));
-                    }
-                    x = xs.after(last);
+                typename Grid::Cell cell{};
+                cell[D - 1] = z;
+                cell[1] = y;
+                if (whole_rows) {
+                    const int row = grid.slot(world, grid.key(cell));
+                    visit(points_before(row, xs.first), points_before(row, xs.last + 1));
+                } else {
+                    for_each_strip(world, cell, xs, visit);
                 }
             }
         }
@@ -92,9 +92,18 @@ private:
         return {lower.first, lower.last, upper.first, upper.last};
     }
 
-    /// A plain directory keeps a whole row's points together, and a hash table only a strip's.
-    [[nodiscard]] KRENE_INLINE int last_contiguous(int bin, int last) const {
-        return grid.keys == nullptr ? last : min(last, bin | (Grid::bins_per_strip - 1));
+    /// A hash table keeps only a strip's points together, where a plain directory keeps a whole row's.
+    template <class Visit>
+    KRENE_INLINE void for_each_strip(int world, typename Grid::Cell cell, const Cells& xs, const Visit& visit) const {
+        constexpr int in_strip = Grid::bins_per_strip - 1;
+        for (cell[0] = xs.first; cell[0] <= xs.last;) {
+            const int last = min(cell[0] | in_strip, cell[0] <= xs.gap_after ? xs.gap_after : xs.last);
+            const int slot = grid.slot(world, grid.key(cell));
+            if (slot >= 0) {
+                visit(points_before(slot, cell[0] & in_strip), points_before(slot, (last & in_strip) + 1));
+            }
+            cell[0] = xs.after(last);
+        }
     }
 
     /// How many sorted points precede a bin, which is counted from the start of a slot and may lie past its end.

@@ -45,13 +45,14 @@ KRENE_INLINE Sum fold_neighbors(const Index& index, const Block<Real>& block, co
     const auto add_lists = [&](const Lists& lists) __attribute__((flatten)) {
         Real lengths[Lists::width];
         std::copy_n(lists.length, Lists::width, lengths);
-        const auto length = Lanes<Real>::load(lengths);
+        auto remaining = Lanes<Real>::load(lengths);
         Fields<Sum> sum = total;
         for (int k = 0; k < lists.longest; ++k) {
             const auto neighbor = [&](const auto* records) {
                 return gather(records, [&](int lane) { return lists.entries[lane][k]; });
             };
-            sum = select(Real(k) < length, sum + to_fields(term(neighbor)), sum);
+            sum = select(Real(0) < remaining, sum + to_fields(term(neighbor)), sum);
+            remaining = remaining - Real(1);
         }
         total = sum;
     };

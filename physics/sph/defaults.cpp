@@ -132,7 +132,7 @@ void fill_defaults(Definition& definition, const Layout& layout) {
 }
 
 Kernel<double> normalised_kernel(const Definition& definition, const Lattice& lattice) {
-    Kernel<double> kernel{definition.sph.kernel, 1 / (2 * smoothing_length(definition))};
+    Kernel<double> kernel{definition.sph.kernel, 2 * smoothing_length(definition)};
     double weight = 0;
     double moment = 0;
     for_each_offset(definition, lattice, [&](const Lattice::Point& offset) {

@@ -13,13 +13,14 @@ namespace krene::sph {
 template <class Real>
 struct Kernel {
     KernelKind kind = KernelKind::wendland;
-    Real inverse_radius = 1;
+    Real radius = 1;
+    Real inverse_radius = 1 / radius;
     Real weight_scale = 1;
     Real slope_scale = 1;
 
     template <class To>
     [[nodiscard]] Kernel<To> as() const {
-        return {kind, To(inverse_radius), To(weight_scale), To(slope_scale)};
+        return {kind, To(radius), To(inverse_radius), To(weight_scale), To(slope_scale)};
     }
 
     /// V W
@@ -47,7 +48,7 @@ struct Kernel {
         if (kind == KernelKind::wendland) {
             return T(-slope_scale) * rest * square(rest);
         }
-        const T inverse_q = inverse_distance * T(1 / inverse_radius);
+        const T inverse_q = inverse_distance * T(radius);
         if (kind == KernelKind::cubic) {
             return T(-slope_scale) * select(q < T(Real(0.5)), T(2) - T(3) * q, square(rest) * inverse_q);
         }

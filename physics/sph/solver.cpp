@@ -74,7 +74,7 @@ void drift_into_order(Extent extent, const KickAndDrift<Real, D>& drift, const i
                       std::int64_t* sorted_ids) {
     for_each_block<Real>(
         "sph: drift into order", extent, KOKKOS_LAMBDA(const Block<Real>& block) {
-            block.store(drifted, drift(gather(particles, [&](int lane) { return order[block.item(lane)]; })));
+            block.store(drifted, drift(block.load(particles, order)));
             for (int i = block.first; i < block.first + block.count; ++i) {
                 sorted_ids[i] = ids[order[i]];
             }
@@ -104,9 +104,9 @@ Solver<Real, D>::Solver(const Plan& plan, const Layout& layout, const Seeds& see
       tait_{plan.definition.sph.exponent}, density_method_(plan.definition.sph.density_method),
       coefficients_(coefficients_of<Real, D>(plan.definition)), obstacles_(obstacles_of<Real, D>(plan.definition)),
       enclosure_(enclosure_of(plan.definition, layout, obstacles_)),
-      wall_hash_(1 / kernel_.inverse_radius, enclosure_.periodicity),
+      wall_hash_(kernel_.radius, enclosure_.periodicity),
       particles_("sph: particles", 2, {static_cast<int>(plan.fluid_particles)}),
-      ids_("sph: ids", 2, particles_.extent()), fluid_hash_(1 / kernel_.inverse_radius, enclosure_.periodicity) {
+      ids_("sph: ids", 2, particles_.extent()), fluid_hash_(kernel_.radius, enclosure_.periodicity) {
     place_walls(plan, layout);
     drifted_positions_ = Points<Real, D>("sph: drifted positions", plan.fluid_particles);
     fluid_samples_ = Kokkos::View<FluidSample<Real, D>*>("sph: fluid samples", plan.fluid_particles);

@@ -61,67 +61,106 @@ KRENE_INLINE Vec<Pack<Real>, unit_width<Real>> transpose_units(Vec<Pack<Real>, u
     return rows;
 }
 
-/// Lane k of field f is `address(k)[f]`. Fields that the caller leaves unused cost nothing.
+/// Fields `first` and on of each lane's record, a unit's worth.
+template <class Real, class Address>
+KRENE_INLINE Vec<Pack<Real>, unit_width<Real>> load_one_unit(const Address& address, int first) {
+    Vec<Pack<Real>, unit_width<Real>> rows;
+    KRENE_UNROLL
+    for (int k = 0; k < unit_width<Real>; ++k) {
+        rows[k] = load_units<Real>([&](int lane) { return address(lane) + first; }, k);
+    }
+    return transpose_units(rows);
+}
+
+#if defined(__AVX512F__)
+/// Two units' worth, with half as many loads as twice the above.
+template <class Real, class Address>
+KRENE_INLINE Vec<Pack<Real>, 2 * unit_width<Real>> load_two_units(const Address& address, int first) {
+    constexpr int unit = unit_width<Real>;
+    const auto load = [&](int lane) { return _mm256_loadu_pd(reinterpret_cast<const double*>(address(lane) + first)); };
+    Vec<Pack<Real>, unit> halves[2];
+    KRENE_UNROLL
+    for (int half = 0; half < 2; ++half) {
+        KRENE_UNROLL
+        for (int k = 0; k < unit; ++k) {
+            const int lane = 2 * half * unit + k;
+            halves[half][k] = std::bit_cast<Pack<Real>>(
+                _mm512_insertf64x4(_mm512_castpd256_pd512(load(lane)), load(lane + unit), 1));
+        }
+        halves[half] = transpose_units(halves[half]);
+    }
+    Vec<Pack<Real>, 2 * unit> fields;
+    KRENE_UNROLL
+    for (int f = 0; f < unit; ++f) {
+        const auto low = std::bit_cast<__m512>(halves[0][f]);
+        const auto high = std::bit_cast<__m512>(halves[1][f]);
+        fields[f] = std::bit_cast<Pack<Real>>(_mm512_shuffle_f32x4(low, high, _MM_SHUFFLE(2, 0, 2, 0)));
+        fields[unit + f] = std::bit_cast<Pack<Real>>(_mm512_shuffle_f32x4(low, high, _MM_SHUFFLE(3, 1, 3, 1)));
+    }
+    return fields;
+}
+#endif
+
+/// As many fields from `first` on as one transposition yields, in a record of `Fields`.
+template <class Real, int Fields, class Address>
+KRENE_INLINE auto load_chunk(const Address& address, int first) {
+#if defined(__AVX512F__)
+    if constexpr (Fields >= 2 * unit_width<Real>) {
+        return load_two_units<Real>(address, first);
+    } else
+#endif
+        if constexpr (Fields >= unit_width<Real>) {
+        return load_one_unit<Real>(address, first);
+    } else {
+        Real lanes[Pack<Real>::width];
+        for (int k = 0; k < Pack<Real>::width; ++k) {
+            lanes[k] = address(k)[first];
+        }
+        return Vec<Pack<Real>, 1>{Pack<Real>::load(lanes)};
+    }
+}
+
+/// Lane k of field f is `address(k)[f]`. Chunks of fields that the caller leaves unused cost nothing.
 template <class Real, int Fields, class Address>
 KRENE_INLINE Vec<Pack<Real>, Fields> load_transposed(const Address& address) {
-    constexpr int unit = unit_width<Real>;
+    constexpr int chunk = sizeof(load_chunk<Real, Fields>(address, 0)) / sizeof(Pack<Real>);
     Vec<Pack<Real>, Fields> fields;
-    if constexpr (Fields < unit) {
+    KRENE_UNROLL
+    for (int next = 0; next < Fields; next += chunk) {
+        const int first = min(next, Fields - chunk); // The last chunk overlaps, so as not to read past the record.
+        const auto loaded = load_chunk<Real, Fields>(address, first);
         KRENE_UNROLL
-        for (int f = 0; f < Fields; ++f) {
-            Real lanes[Pack<Real>::width];
-            for (int k = 0; k < Pack<Real>::width; ++k) {
-                lanes[k] = address(k)[f];
-            }
-            fields[f] = Pack<Real>::load(lanes);
-        }
-    } else {
-        KRENE_UNROLL
-        for (int next = 0; next < Fields; next += unit) {
-            const int first = min(next, Fields - unit); // The last unit overlaps, so as not to read past the record.
-            Vec<Pack<Real>, unit> rows;
-            KRENE_UNROLL
-            for (int k = 0; k < unit; ++k) {
-                rows[k] = load_units<Real>([&](int lane) { return address(lane) + first; }, k);
-            }
-            rows = transpose_units(rows);
-            KRENE_UNROLL
-            for (int f = next - first; f < unit; ++f) {
-                fields[first + f] = rows[f];
-            }
+        for (int f = next - first; f < chunk; ++f) {
+            fields[first + f] = loaded[f];
         }
     }
     return fields;
 }
 
-/// Writes the first `count` lanes as consecutive records.
+/// Writes one record per lane, side by side.
 template <class Real, int Fields>
-KRENE_INLINE void store_transposed(Real* to, const Vec<Pack<Real>, Fields>& fields, int count) {
+KRENE_INLINE void store_transposed(Real* to, const Vec<Pack<Real>, Fields>& fields) {
     constexpr int unit = unit_width<Real>;
     constexpr int width = Pack<Real>::width;
     if constexpr (Fields >= unit) {
-        if (count == width) {
+        KRENE_UNROLL
+        for (int next = 0; next < Fields; next += unit) {
+            const int first = min(next, Fields - unit);
+            const auto rows = transpose_units(vec<Pack<Real>, unit>(&fields[first]));
             KRENE_UNROLL
-            for (int next = 0; next < Fields; next += unit) {
-                const int first = min(next, Fields - unit);
-                const auto rows = transpose_units(vec<Pack<Real>, unit>(&fields[first]));
-                KRENE_UNROLL
-                for (int k = 0; k < width; ++k) {
-                    const auto* row = reinterpret_cast<const char*>(&rows[k % unit]);
-                    std::memcpy(to + k * Fields + first, row + k / unit * 16, 16);
-                }
+            for (int k = 0; k < width; ++k) {
+                const auto* row = reinterpret_cast<const char*>(&rows[k % unit]);
+                std::memcpy(to + k * Fields + first, row + k / unit * 16, 16);
             }
-            return;
         }
-    }
-    Real lanes[Fields][width];
-    KRENE_UNROLL
-    for (int f = 0; f < Fields; ++f) {
-        fields[f].store(lanes[f]);
-    }
-    for (int k = 0; k < count; ++k) {
+    } else {
+        KRENE_UNROLL
         for (int f = 0; f < Fields; ++f) {
-            to[k * Fields + f] = lanes[f][k];
+            Real lanes[width];
+            fields[f].store(lanes);
+            for (int k = 0; k < width; ++k) {
+                to[k * Fields + f] = lanes[k];
+            }
         }
     }
 }

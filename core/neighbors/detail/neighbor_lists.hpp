@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 namespace krene::detail {
 
@@ -39,6 +40,8 @@ class ListBuilder {
     using T = Pack<Real>;
     static constexpr int D = Index::dimensions;
     static constexpr int width = Lists::width;
+    static constexpr int packs_at_once = 8;
+    static constexpr int most_packs = 256;
 
 public:
     /// `consume` is called whenever the lists are full, and at the end, so a dense clump loses no neighbour.
@@ -55,11 +58,7 @@ public:
         for (last_ = 0; last_ < block.count;) {
             first_ = last_;
             last_ = std::min(end_of_group(position), block.count);
-            if (index_.periodicity.any) {
-                search_group<true>(block.world, position);
-            } else {
-                search_group<false>(block.world, position);
-            }
+            search_group(block.world, position);
         }
         flush();
     }
@@ -80,55 +79,75 @@ private:
         return Periodic ? index_.periodicity.shortest(offset) : offset;
     }
 
-    template <bool Periodic>
+    /// Runs differ in length, and a loop over each would be mispredicted. So they are first cut into packs,
+    /// with no branch for a run of usual length, and the packs are then staged in one loop.
     KRENE_INLINE void search_group(int world, const Vec<T, D>& position) {
         const T lane = lane_numbers<Real>();
         const auto in_group = lane >= Real(first_) && lane < Real(last_);
-        Vec<Real, D> low;
-        Vec<Real, D> high;
+        KRENE_UNROLL
+        for (int a = 0; a < D; ++a) {
+            const T coordinate = select(in_group, position[a], query_[a][first_]);
+            low_[a] = least_lane(coordinate);
+            high_[a] = greatest_lane(coordinate);
+        }
+        int packs = 0;
+        index_.for_each_run(world, low_, high_, [&](int first, int last) __attribute__((always_inline)) {
+            do {
+                KRENE_UNROLL
+                for (int k = 0; k < packs_at_once; ++k) {
+                    packs_[packs + k] = {first + k * width, last};
+                }
+                packs += std::min((last - first + width - 1) / width, packs_at_once);
+                first += packs_at_once * width;
+                if (packs > most_packs - packs_at_once) [[unlikely]] {
+                    stage(std::exchange(packs, 0));
+                }
+            } while (first < last);
+        });
+        if (packs > 0) {
+            stage(packs);
+        }
+    }
+
+    KRENE_INLINE void stage(int packs) { index_.periodicity.any ? stage_packs<true>(packs) : stage_packs<false>(packs); }
+
+    template <bool Periodic>
+    [[gnu::noinline]] void stage_packs(int packs) {
         Vec<T, D> center;
         Vec<T, D> half_size;
         KRENE_UNROLL
         for (int a = 0; a < D; ++a) {
-            const T coordinate = select(in_group, position[a], query_[a][first_]);
-            low[a] = least_lane(coordinate);
-            high[a] = greatest_lane(coordinate);
-            const Real middle = (low[a] + high[a]) / 2;
+            const Real middle = (low_[a] + high_[a]) / 2;
             center[a] = middle;
-            half_size[a] = std::max(high[a] - middle, middle - low[a]);
+            half_size[a] = std::max(high_[a] - middle, middle - low_[a]);
         }
         const T reach_squared = square(index_.reach * Real(1.0001));
         const Vec<const Real*, D> coordinates = index_.coordinates;
 
-        int staged = 0;
-        index_.for_each_run(world, low, high, [&](int first, int last) __attribute__((always_inline)) {
-            for (int j = first; j < last; j += width) {
+        for (int pack = 0; pack < packs;) {
+            std::ptrdiff_t staged = 0;
+            for (; pack < packs && staged <= Lists::most_staged - width; ++pack) {
+                const auto [first, last] = packs_[pack];
                 Vec<T, D> point;
                 KRENE_UNROLL
                 for (int a = 0; a < D; ++a) {
-                    point[a] = T::load(coordinates[a] + j);
+                    point[a] = T::load(coordinates[a] + first);
                 }
                 Vec<T, D> gap = shortest<Periodic>(point - center);
                 KRENE_UNROLL
                 for (int a = 0; a < D; ++a) {
                     gap[a] = max(abs(gap[a]) - half_size[a], T(0));
                 }
-                const unsigned in_run = (1U << std::min(last - j, width)) - 1;
+                const unsigned in_run = (1U << std::min(last - first, width)) - 1;
                 const unsigned keep = (norm_squared(gap) < reach_squared).bits() & in_run;
                 KRENE_UNROLL
                 for (int a = 0; a < D; ++a) {
                     store_compressed(staged_[a] + staged, point[a], keep);
                 }
-                store_compressed(staged_entries_ + staged, entries_from(j), keep);
+                store_compressed(staged_entries_ + staged, entries_from(first), keep);
                 staged += std::popcount(keep);
-                if (staged > Lists::most_staged - width) {
-                    test_staged<Periodic>(staged);
-                    staged = 0;
-                }
             }
-        });
-        if (staged > 0) {
-            test_staged<Periodic>(staged);
+            test_staged<Periodic>(static_cast<int>(staged));
         }
     }
 
@@ -188,7 +207,7 @@ private:
 
     KRENE_INLINE void clear() {
         lists_.longest = 0;
-        std::fill_n(lists_.length, width, 0);
+        xsimd::batch<Entry>(0).store_unaligned(lists_.length);
     }
 
     void flush() {
@@ -211,6 +230,12 @@ private:
     const Consume& consume_;
     int first_ = 0; ///< The lanes of the present group.
     int last_ = 0;
+    Vec<Real, D> low_; ///< Its bounding box.
+    Vec<Real, D> high_;
+    struct {
+        int first; ///< Of the pack's points.
+        int last;  ///< Of its run.
+    } packs_[most_packs];
     alignas(T) Real query_[D][width];
     alignas(T) Real staged_[D][Lists::most_staged + width];
     alignas(T) Entry staged_entries_[Lists::most_staged + width];
