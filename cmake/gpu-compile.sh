@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Usage: gpu-compile.sh HOST_ONLY_FLAG COMMAND... -c SOURCE
-# Runs a compile command of a GPU build, adding HOST_ONLY_FLAG if SOURCE includes no Kokkos header. Such a file
+# Usage: gpu-compile.sh cuda|hip COMMAND... -c SOURCE
+# Runs a compile command of a GPU build, on the host compiler alone if SOURCE includes no Kokkos header. Such a file
 # holds no kernel, so it can skip the device passes and use whatever the host compiler accepts.
 set -euo pipefail
 
-readonly host_only_flag=$1 source=${*: -1}
+readonly backend=$1 source=${*: -1}
 shift
 
 includes=()
@@ -14,8 +14,23 @@ done
 
 # Only Krene's own headers are opened. The others are listed by name, so this takes milliseconds.
 # If the scan fails, the full compiler runs and reports why.
-if headers=$(c++ -std=c++20 -nostdinc -M -MG "${includes[@]}" "$source" 2>/dev/null) &&
-    [[ ! $headers =~ Kokkos[[:alnum:]_]*\.hpp ]]; then
-    exec "${@:1:$#-2}" "$host_only_flag" -c "$source"
+if ! headers=$(c++ -std=c++20 -nostdinc -M -MG "${includes[@]}" "$source" 2>/dev/null) ||
+    [[ $headers =~ Kokkos[[:alnum:]_]*\.hpp ]]; then
+    exec "$@"
 fi
-exec "$@"
+
+if [[ $backend == hip ]]; then
+    exec "${@:1:$#-2}" -Wno-unused-command-line-argument -xc++ -c "$source"
+fi
+
+# nvcc_wrapper has a --host-only flag, but it garbles definitions that hold quotes.
+host_command=()
+while (($#)); do
+    case $1 in
+    -Xcudafe) shift ;;
+    */nvcc_wrapper | -ccbin | -arch=* | -expt-* | -extended-lambda | -Wext-lambda-* | --relocatable-* | -lineinfo) ;;
+    *) host_command+=("$1") ;;
+    esac
+    shift
+done
+exec "${host_command[@]}"
