@@ -37,8 +37,9 @@ std::string in_current_spelling(const std::string& flag) {
         // Kokkos aborts on a bad count.
         int count = 0;
         const char* end = value.c_str() + value.size();
-        if (std::from_chars(value.c_str(), end, count).ptr != end || count < 1)
+        if (std::from_chars(value.c_str(), end, count).ptr != end || count < 1) {
             throw InputError(flag + ": expected a positive number of threads, as in " + name + "=4");
+        }
         return threads_flag.current() + "=" + value;
     }
     return tools_flag.matches(name) ? tools_flag.current() + "=" + value : flag;
@@ -55,8 +56,9 @@ using DeviceProperties = hipDeviceProp_t;
 #endif
 
 void require(KRENE_GPU(Error_t) status) {
-    if (status != KRENE_GPU(Success))
+    if (status != KRENE_GPU(Success)) {
         throw RunError(std::string("cannot query the GPU: ") + KRENE_GPU(GetErrorString)(status));
+    }
 }
 
 void describe_devices(Platform& result) {
@@ -84,26 +86,30 @@ std::uint64_t least_limit(const std::filesystem::path& mount, const std::filesys
     auto least = std::numeric_limits<std::uint64_t>::max();
     for (auto folder = group.relative_path();; folder = folder.parent_path()) {
         std::ifstream stream(mount / folder / file);
-        if (std::uint64_t limit = 0; stream >> limit)
+        if (std::uint64_t limit = 0; stream >> limit) {
             least = std::min(least, limit);
-        if (folder.empty())
+        }
+        if (folder.empty()) {
             return least;
+        }
     }
 }
 
 std::uint64_t memory_limit() {
     auto least = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-    if (rlimit address_space{}; getrlimit(RLIMIT_AS, &address_space) == 0)
+    if (rlimit address_space{}; getrlimit(RLIMIT_AS, &address_space) == 0) {
         least = std::min<std::uint64_t>(least, address_space.rlim_cur);
+    }
 
     // Lines are "0::GROUP" in version 2, and "N:CONTROLLER:GROUP" in version 1.
     std::ifstream groups("/proc/self/cgroup");
     for (std::string id, controller, group;
          std::getline(groups, id, ':') && std::getline(groups, controller, ':') && std::getline(groups, group);) {
-        if (controller.empty())
+        if (controller.empty()) {
             least = std::min(least, least_limit("/sys/fs/cgroup", group, "memory.max"));
-        else if (controller == "memory")
+        } else if (controller == "memory") {
             least = std::min(least, least_limit("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes"));
+        }
     }
     return least;
 }
@@ -118,9 +124,11 @@ Runtime::Runtime(int argc, const char* const* argv) {
     setenv("OMP_PROC_BIND", std::getenv("OMP_PLACES") != nullptr ? "true" : "false", 0);
 
     std::vector<std::string> arguments{argc > 0 ? argv[0] : "krene"};
-    for (int i = 1; i < argc; ++i)
-        if (is_kokkos_flag(argv[i]))
+    for (int i = 1; i < argc; ++i) {
+        if (is_kokkos_flag(argv[i])) {
             arguments.push_back(in_current_spelling(argv[i]));
+        }
+    }
 
     std::vector<char*> pointers(arguments.size() + 1, nullptr);
     std::transform(arguments.begin(), arguments.end(), pointers.begin(), [](std::string& text) { return text.data(); });

@@ -1,0 +1,7 @@
+# Every further module adds to the start-up time and the resident memory of each run.
+find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel IOCore IOXML)
+find_package(Threads REQUIRED)
+
+krene_add_library(io
+    SOURCES collection.cpp csv.cpp file.cpp frame_series.cpp output_folder.cpp vtu.cpp
+    PRIVATE VTK::CommonCore VTK::CommonDataModel VTK::IOCore VTK::IOXML Threads::Threads fmt::fmt)

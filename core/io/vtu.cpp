@@ -1,0 +1,173 @@
+#include <krene/core/io/vtu.hpp>
+
+#include <krene/core/io/file.hpp>
+
+#include <vtkBase64OutputStream.h>
+#include <vtkBase64Utilities.h>
+#include <vtkCellArray.h>
+#include <vtkCommand.h>
+#include <vtkExecutive.h>
+#include <vtkObjectFactory.h>
+#include <vtkPointData.h>
+#include <vtkPoints.h>
+#include <vtkTypeInt32Array.h>
+#include <vtkTypeTraits.h>
+#include <vtkUnstructuredGrid.h>
+#include <vtkVersion.h>
+#include <vtkXMLUnstructuredGridWriter.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <limits>
+#include <numeric>
+#include <system_error>
+
+namespace krene::io {
+namespace {
+
+/// VTK's own encoder calls the stream once for every three bytes, which is most of the cost of a frame.
+class BlockEncoder : public vtkBase64OutputStream {
+public:
+    static BlockEncoder* New() { VTK_STANDARD_NEW_BODY(BlockEncoder); } // NOLINT(*-naming)
+
+    int Write(const void* data, std::size_t length) override {
+        // The base class keeps the bytes that straddle two calls.
+        const auto* bytes = static_cast<const unsigned char*>(data);
+        std::size_t done = std::min<std::size_t>((3 - BufferLength) % 3, length);
+        vtkBase64OutputStream::Write(bytes, done);
+        while (length - done >= 3) {
+            const std::size_t triplets = std::min((length - done) / 3, text_.size() / 4);
+            vtkBase64Utilities::Encode(bytes + done, 3 * triplets, text_.data());
+            WriteStream(reinterpret_cast<const char*>(text_.data()), 4 * triplets);
+            done += 3 * triplets;
+        }
+        vtkBase64OutputStream::Write(bytes + done, length - done);
+        return Stream->fail() ? 0 : 1;
+    }
+
+private:
+    std::array<unsigned char, 1 << 16> text_{};
+};
+
+class GridWriter : public vtkXMLUnstructuredGridWriter {
+public:
+    static GridWriter* New() { VTK_STANDARD_NEW_BODY(GridWriter); } // NOLINT(*-naming)
+
+    /// VTK's own verdict misses a disk that fills up during the last bytes.
+    [[nodiscard]] bool wrote_everything() const { return wrote_everything_; }
+
+protected:
+    int EndFile() override {
+        vtkXMLUnstructuredGridWriter::EndFile();
+        dynamic_cast<std::ofstream&>(*Stream).close();
+        wrote_everything_ = !Stream->fail();
+        return wrote_everything_ ? 1 : 0;
+    }
+
+    /// Only the appended mode has these arrays, but on a full disk VTK 9.1 frees their uninitialised pointers.
+    void DeletePositionArrays() override {}
+
+private:
+    GridWriter() {
+        SetDataModeToBinary(); // ParaView 5.11 cannot parse the default, appended mode.
+        SetHeaderTypeToUInt64();
+        SetCompressorTypeToNone(); // Mantissas hardly compress, and the solver wants the processor.
+
+        vtkOutputStream* encoder = BlockEncoder::New();
+        vtkXMLWriter::SetDataStream(encoder);
+        encoder->Delete();
+
+        // An observed error is not printed. The caller reports it.
+        vtkObject::AddObserver(vtkCommand::ErrorEvent, this, &GridWriter::ignore);
+        GetExecutive()->AddObserver(vtkCommand::ErrorEvent, this, &GridWriter::ignore);
+    }
+
+    void ignore() {}
+
+    bool wrote_everything_ = false;
+};
+
+/// Has `array` refer to `count` values that stay ours. The writer only reads them.
+template <class Value>
+void lend(vtkDataArray& array, const Value* values, std::size_t count) {
+    array.SetVoidArray(const_cast<Value*>(values), static_cast<vtkIdType>(count), 1);
+}
+
+vtkSmartPointer<vtkDataArray> view_of(const FrameField& field) {
+    return std::visit(
+        [&]<class Value>(const std::vector<Value>& values) {
+            auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(vtkTypeTraits<Value>::VTKTypeID()));
+            array->SetName(field.name.c_str());
+            array->SetNumberOfComponents(field.components);
+            lend(*array, values.data(), values.size());
+            return array;
+        },
+        field.values);
+}
+
+} // namespace
+
+struct VtuWriter::Vertices {
+    // Cell i starts at offset i and holds point i, so one sequence is both the offsets and the connectivity.
+    std::vector<vtkTypeInt32> sequence;
+    vtkNew<vtkUnstructuredGrid> grid;
+
+    explicit Vertices(vtkIdType count) : sequence(count + 1) {
+        std::iota(sequence.begin(), sequence.end(), 0);
+        const vtkNew<vtkTypeInt32Array> offsets;
+        const vtkNew<vtkTypeInt32Array> connectivity;
+        lend(*offsets, sequence.data(), count + 1);
+        lend(*connectivity, sequence.data(), count);
+        const vtkNew<vtkCellArray> cells;
+        cells->SetData(offsets, connectivity);
+        grid->SetCells(VTK_VERTEX, cells);
+    }
+};
+
+VtuWriter::VtuWriter() = default;
+VtuWriter::~VtuWriter() = default;
+
+void VtuWriter::write(const Frame& frame, const std::filesystem::path& path) {
+    const vtkNew<vtkPoints> points;
+    points->SetData(view_of(frame.points));
+    const vtkIdType count = points->GetNumberOfPoints();
+    if (count >= std::numeric_limits<vtkTypeInt32>::max()) {
+        fail_to_write(path, "one file holds fewer than 2^31 particles");
+    }
+    if (!vertices_ || vertices_->grid->GetNumberOfCells() != count) {
+        vertices_.reset(); // First, so that two never coexist.
+        vertices_ = std::make_unique<Vertices>(count);
+    }
+
+    vtkUnstructuredGrid* grid = vertices_->grid;
+    grid->SetPoints(points);
+    grid->GetPointData()->Initialize();
+    for (const FrameField& field : frame.fields) {
+        grid->GetPointData()->AddArray(view_of(field));
+    }
+
+    replace(path, [&](const std::filesystem::path& draft) {
+        const vtkNew<GridWriter> writer;
+        writer->SetInputData(grid);
+        writer->SetFileName(draft.c_str());
+        errno = 0;
+        writer->Write();
+        if (!writer->wrote_everything()) {
+            fail_to_write(path, std::generic_category().message(errno));
+        }
+    });
+}
+
+std::int64_t vtu_bytes(std::int64_t particles, std::int64_t frame_bytes) {
+    constexpr std::int64_t cell_bytes = 9;
+    constexpr std::int64_t markup_bytes = 2000;
+    return markup_bytes + ((frame_bytes + cell_bytes * particles) * 4 / 3);
+}
+
+std::string vtk_version() {
+    return vtkVersion::GetVTKVersion();
+}
+
+} // namespace krene::io

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <krene/core/frame.hpp>
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+namespace krene::io {
+
+/// Writes frames as unstructured grids with a vertex cell per particle. It copies none of a frame's arrays, and
+/// keeps the cells, 5 bytes a particle, for the next frame.
+class VtuWriter {
+public:
+    VtuWriter();
+    VtuWriter(const VtuWriter&) = delete;
+    VtuWriter& operator=(const VtuWriter&) = delete;
+    ~VtuWriter();
+
+    /// Writes the file whole, or throws RunError and leaves it as it was.
+    void write(const Frame& frame, const std::filesystem::path& path);
+
+private:
+    struct Vertices;
+    std::unique_ptr<Vertices> vertices_;
+};
+
+/// About the size of the file for a frame whose arrays take `frame_bytes`.
+std::int64_t vtu_bytes(std::int64_t particles, std::int64_t frame_bytes);
+
+std::string vtk_version();
+
+} // namespace krene::io

@@ -1,0 +1,7 @@
+find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel IOXML IOXMLParser)
+
+add_library(krene_test_files STATIC files.cpp)
+target_link_libraries(krene_test_files PUBLIC krene::io
+                      PRIVATE VTK::CommonCore VTK::CommonDataModel VTK::IOXML VTK::IOXMLParser)
+
+krene_add_test(io SOURCES output_folder_test.cpp writers_test.cpp LIBRARIES krene_test_files LABELS io)
