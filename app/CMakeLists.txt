@@ -1,0 +1,16 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+krene_add_library(app
+    SOURCES
+        commands.cpp models.cpp process.cpp progress.cpp runner.cpp schedule.cpp sph_simulation.cpp summary.cpp
+        units.cpp
+        scene/common_keys.cpp scene/document.cpp scene/override.cpp scene/reader.cpp scene/spelling.cpp
+        scene/sph_scene.cpp scene/values.cpp scene/writer.cpp
+    PUBLIC krene::io
+    PRIVATE krene::core krene::physics fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+target_compile_definitions(krene_app PUBLIC KRENE_VERSION="${PROJECT_VERSION}")
+
+add_executable(krene main.cpp)
+target_link_libraries(krene PRIVATE krene::app CLI11::CLI11)

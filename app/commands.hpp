@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace krene::app {
+
+struct Options {
+    std::filesystem::path scene;
+    std::vector<std::string> overrides;
+    std::filesystem::path out; ///< Empty for a new folder.
+    bool overwrite = false;
+};
+
+// Commands need a live Runtime and print to standard output. They throw InputError for bad input, and any other
+// exception for a failure.
+
+void run_command(const Options& options);
+void check_command(const Options& options);
+void info_command(const Options& options);
+
+} // namespace krene::app

@@ -1,0 +1,120 @@
+#include <krene/app/commands.hpp>
+#include <krene/app/process.hpp>
+#include <krene/app/scene/spelling.hpp>
+#include <krene/core/error.hpp>
+#include <krene/core/runtime.hpp>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <iostream>
+#include <new>
+
+namespace krene::app {
+namespace {
+
+enum ExitStatus : std::uint8_t { success = 0, failed = 1, bad_input = 2 };
+
+struct Command {
+    std::string_view name;
+    std::string_view purpose;
+    void (*execute)(const Options&);
+    bool takes_scene;
+    bool simulates;
+};
+
+constexpr std::array<Command, 3> commands{{
+    {"run", "Simulate a scene", run_command, true, true},
+    {"check", "Validate a scene, and estimate its size and memory", check_command, true, false},
+    {"info", "Show the back end, devices and versions", info_command, false, false},
+}};
+
+const Command& find_command(std::string_view name) {
+    std::vector<std::string_view> names;
+    for (const Command& command : commands) {
+        if (command.name == name) {
+            return command;
+        }
+        names.push_back(command.name);
+    }
+    throw InputError("unknown command '" + std::string(name) + "'; the nearest is '" +
+                     std::string(nearest(name, names)) + "'");
+}
+
+void declare_scene_options(CLI::App& parser, Options& options) {
+    const auto is_given = [](const std::string& text) { return std::string(text.empty() ? "is empty" : ""); };
+    parser.add_option("SCENE", options.scene, "The scene, a TOML file")->required()->type_name("");
+    parser.add_option("--set", options.overrides, "Override a key, as in --set time.end=2; may be repeated")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    parser.add_option("--out", options.out, "The output folder (default: a new one under out/)")
+        ->type_name("DIR")
+        ->check(is_given);
+    parser.add_flag("--overwrite", options.overwrite, "Replace the results in the output folder");
+}
+
+int execute(int argc, char** argv) {
+    Options options;
+    CLI::App parser("Krene simulates a scene file on a CPU or a GPU, for ParaView.", "krene");
+    parser.footer("Kokkos's flags work too, such as --kokkos-num-threads=4.\n"
+                  "Exit status: 0 for success, 1 for a failed run, 2 for bad input.");
+    parser.set_version_flag("--version", "krene " KRENE_VERSION, "Print the version and exit");
+    parser.require_subcommand(1);
+    for (const Command& command : commands) {
+        CLI::App* own = parser.add_subcommand(std::string(command.name), std::string(command.purpose));
+        if (command.takes_scene) {
+            declare_scene_options(*own, options);
+        }
+    }
+
+    std::vector<std::string> arguments(argv + 1, argv + argc);
+    std::erase_if(arguments, is_kokkos_flag);
+    if (arguments.empty()) {
+        std::cerr << parser.help();
+        return bad_input;
+    }
+    if (!arguments.front().starts_with('-')) {
+        find_command(arguments.front()); // The parser would only say that a command is missing.
+    }
+    try {
+        std::ranges::reverse(arguments); // It takes them from the back.
+        parser.parse(arguments);
+    } catch (const CLI::Success& request) {
+        return parser.exit(request);
+    } catch (const CLI::ParseError& error) {
+        throw InputError(std::string(error.what()) + "; see krene --help");
+    }
+
+    const Command& command = find_command(parser.get_subcommands().front()->get_name());
+    if (command.simulates) {
+        restart_with_brief_spinning(argv);
+    }
+    const Runtime runtime(argc, argv);
+    command.execute(options);
+    return success;
+}
+
+int report(const char* message, ExitStatus status) {
+    std::cerr << "krene: " << message << '\n';
+    return status;
+}
+
+} // namespace
+} // namespace krene::app
+
+int main(int argc, char** argv) {
+    namespace app = krene::app;
+    try {
+        return app::execute(argc, argv);
+    } catch (const krene::InputError& error) {
+        return app::report(error.what(), app::bad_input);
+    } catch (const std::bad_alloc&) {
+        return app::report("out of memory", app::failed);
+    } catch (const std::exception& error) {
+        return app::report(error.what(), app::failed);
+    }
+}

@@ -1,0 +1,31 @@
+#include <krene/app/models.hpp>
+
+#include <krene/app/scene/keys.hpp>
+
+#include <array>
+
+namespace krene::app {
+namespace {
+
+struct ModelEntry {
+    std::string_view name;
+    Simulation (*prepare)(const Document&);
+};
+
+constexpr std::array models{ModelEntry{.name = "sph", .prepare = prepare_sph}};
+
+} // namespace
+
+Simulation prepare(const Document& document) {
+    Keys::Names names;
+    for (const ModelEntry& model : models) {
+        names.push_back(model.name);
+    }
+    try {
+        return models.at(peek_choice(document, "model", names)).prepare(document);
+    } catch (const InputError& error) {
+        throw document.locate(error);
+    }
+}
+
+} // namespace krene::app

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <krene/app/scene/document.hpp>
+#include <krene/app/simulation.hpp>
+
+namespace krene::app {
+
+/// Reads and checks a scene with the model that it names. Throws InputError, led by the place at fault.
+Simulation prepare(const Document& document);
+
+/// One per model. They throw InputError with the key at fault.
+Simulation prepare_sph(const Document& document);
+
+} // namespace krene::app

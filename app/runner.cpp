@@ -1,0 +1,147 @@
+#include <krene/app/runner.hpp>
+
+#include <krene/app/stopwatch.hpp>
+#include <krene/core/error.hpp>
+#include <krene/core/io/csv.hpp>
+#include <krene/core/io/file.hpp>
+#include <krene/core/io/frame_series.hpp>
+
+#include <fmt/core.h>
+
+#include <new>
+#include <optional>
+
+namespace krene::app {
+namespace {
+
+constexpr const char* series_name = "particles";
+constexpr const char* probes_name = "probes.csv";
+constexpr const char* scene_name = "scene.toml";
+constexpr const char* summary_name = "summary.json";
+
+template <class Work>
+void timed(PhaseTime& phase, const Work& work) {
+    const Stopwatch watch;
+    work();
+    phase.seconds += watch.seconds();
+}
+
+/// Does `work`, and keeps the first failure in the summary.
+template <class Work>
+void attempt(Summary& summary, const Work& work) {
+    try {
+        work();
+    } catch (const std::bad_alloc&) {
+        summary.failure = summary.failure.value_or("out of memory");
+    } catch (const std::exception& error) {
+        summary.failure = summary.failure.value_or(error.what());
+    }
+}
+
+/// Steps a model, and records its probes and frames.
+class TimeLoop {
+public:
+    TimeLoop(Model& model, io::OutputFolder& folder)
+        : model_(model), probes_(folder.claim(probes_name), model.probe_columns()), series_(folder, series_name) {}
+
+    void run(const Schedule& schedule, Progress& progress, const std::atomic<bool>& stop) {
+        record_probes();
+        record_frame();
+        for (std::int64_t frame = 1; frame < schedule.frames(); ++frame) {
+            const double target = schedule.time(frame);
+            if (model_.reached(target)) {
+                continue; // A fixed step may span several frames.
+            }
+            while (!model_.reached(target)) {
+                if (stop) {
+                    throw RunError(
+                        fmt::format("interrupted after step {}, at {:.6g} s", model_.steps(), model_.time()));
+                }
+                model_.step(target);
+                particle_steps_ += static_cast<double>(model_.particles());
+                record_probes();
+                progress.update({.fraction = model_.reached(schedule.end()) ? 1 : model_.time() / schedule.end(),
+                                 .time = model_.time(),
+                                 .steps = model_.steps(),
+                                 .particle_steps = particle_steps_,
+                                 .elapsed = watch_.seconds()});
+            }
+            record_frame();
+        }
+    }
+
+    /// Completes the files, however the loop ended.
+    void finish(Summary& summary) {
+        attempt(summary, [&] { timed(waiting_, [&] { series_.finish(); }); });
+        attempt(summary, [&] { probes_.flush(); });
+
+        const std::vector<PhaseTime> phases = model_.phase_times();
+        summary.phases.insert(summary.phases.end(), phases.begin(), phases.end());
+        summary.phases.insert(summary.phases.end(), {probing_, copying_, waiting_});
+        summary.steps = model_.steps();
+        summary.simulated_time = model_.time();
+        summary.frames = series_.frames();
+        summary.particle_steps_per_second = particle_steps_ / watch_.seconds();
+    }
+
+private:
+    void record_probes() {
+        timed(probing_, [&] { probes_.add_row(model_.time(), model_.sample_probes()); });
+    }
+
+    void record_frame() {
+        timed(probing_, [&] { probes_.flush(); }); // So that a killed run has probes up to its last frame.
+        timed(waiting_, [&] { series_.vacant_frame(); });
+        timed(copying_, [&] { model_.snapshot(series_.vacant_frame()); });
+        series_.submit();
+    }
+
+    Model& model_;
+    io::TimeTable probes_;
+    io::FrameSeries series_;
+    Stopwatch watch_;
+    double particle_steps_ = 0;
+    PhaseTime probing_{.name = "probes"};
+    PhaseTime copying_{.name = "snapshot"};
+    PhaseTime waiting_{.name = "output_wait"};
+};
+
+} // namespace
+
+std::vector<std::string> run_files() {
+    std::vector<std::string> files = io::FrameSeries::files(series_name);
+    files.insert(files.end(), {probes_name, scene_name, summary_name});
+    return files;
+}
+
+Summary run(const Simulation& simulation, io::OutputFolder& folder, Progress& progress, const std::atomic<bool>& stop) {
+    const Stopwatch watch;
+    const std::unique_ptr<Model> model = simulation.make_model();
+    if (stop) {
+        throw RunError("interrupted during set-up");
+    }
+
+    Summary summary;
+    summary.phases = {{.name = "setup", .seconds = watch.seconds()}};
+    summary.counts = simulation.counts;
+    Summary unfinished = summary;
+    unfinished.failure = "still running, or killed";
+
+    folder.clear();
+    const std::filesystem::path summary_file = folder.claim(summary_name);
+    std::optional<TimeLoop> loop;
+    attempt(summary, [&] {
+        io::replace(summary_file, to_json(unfinished));
+        folder.write_editable(scene_name, simulation.scene);
+        loop.emplace(*model, folder).run(simulation.schedule, progress, stop);
+    });
+    progress.finish();
+    if (loop) {
+        loop->finish(summary);
+    }
+    summary.wall_seconds = watch.seconds();
+    attempt(summary, [&] { io::replace(summary_file, to_json(summary)); });
+    return summary;
+}
+
+} // namespace krene::app

@@ -1,0 +1,39 @@
+#include <krene/app/scene/common_keys.hpp>
+
+namespace krene::app {
+namespace {
+
+void declare(Keys& keys, Box& box) {
+    keys.required("min", box.min);
+    keys.required("max", box.max);
+}
+
+void declare(Keys& keys, Sphere& sphere) {
+    keys.required("center", sphere.center);
+    keys.required("radius", sphere.radius);
+}
+
+void declare(Keys& keys, Cylinder& cylinder) {
+    keys.required("from", cylinder.from);
+    keys.required("to", cylinder.to);
+    keys.required("radius", cylinder.radius);
+}
+
+} // namespace
+
+void declare_output(Keys& scene, Output& output) {
+    scene.table("output", [&](Keys& keys) { keys.optional("interval", output.interval); });
+}
+
+void declare_shape(Keys& keys, Shape& shape) {
+    constexpr std::array<Shape, std::variant_size_v<Shape>> blanks{Box{}, Sphere{}, Cylinder{}};
+    std::size_t kind = shape.index();
+    keys.one_table_of({"box", "sphere", "cylinder"}, kind, [&](Keys& inner) {
+        if (kind != shape.index()) {
+            shape = blanks.at(kind);
+        }
+        std::visit([&](auto& alternative) { declare(inner, alternative); }, shape);
+    });
+}
+
+} // namespace krene::app

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <krene/app/scene/keys.hpp>
+#include <krene/core/geometry/shape.hpp>
+
+#include <optional>
+
+namespace krene::app {
+
+struct Output {
+    std::optional<double> interval;
+};
+
+/// `[output]`
+void declare_output(Keys& scene, Output& output);
+
+/// One of `box`, `sphere` and `cylinder`.
+void declare_shape(Keys& keys, Shape& shape);
+
+} // namespace krene::app

@@ -1,0 +1,82 @@
+#include <krene/app/scene/sph_scene.hpp>
+
+namespace krene::app {
+namespace {
+
+void declare_domain(Keys& keys, sph::Domain& domain) {
+    keys.required("min", domain.min);
+    keys.required("max", domain.max);
+    keys.optional("periodic", domain.periodic);
+}
+
+void declare_settings(Keys& keys, sph::Settings& settings) {
+    keys.required("spacing", settings.spacing);
+    keys.optional("density", settings.density);
+    keys.optional("viscosity", settings.viscosity);
+    keys.optional("sound_speed", settings.sound_speed);
+    keys.optional("exponent", settings.exponent);
+    keys.optional("background_pressure", settings.background_pressure);
+    keys.choice("kernel", settings.kernel, {"wendland", "cubic", "poly6_spiky"});
+    keys.optional("support", settings.support);
+    keys.choice("density_method", settings.density_method, {"continuity", "summation"});
+    keys.optional("density_diffusion", settings.density_diffusion);
+    keys.optional("acoustic_damping", settings.acoustic_damping);
+    keys.optional("artificial_viscosity", settings.artificial_viscosity);
+}
+
+void declare_surface(Keys& keys, sph::Surface& surface) {
+    keys.optional("slip", surface.slip);
+    keys.optional("velocity", surface.velocity);
+}
+
+void declare_walls(Keys& keys, sph::Walls& walls, int dimensions) {
+    keys.choice("kind", walls.kind, {"pressure", "collision"});
+    keys.optional("restitution", walls.restitution);
+    keys.optional("slip", walls.slip);
+    for (int side = 0; side < 2 * dimensions; ++side) {
+        keys.table(sph::side_names.at(side), [&](Keys& inner) { declare_surface(inner, walls.sides.at(side)); });
+    }
+}
+
+void declare_fluid(Keys& keys, sph::Fluid& fluid) {
+    declare_shape(keys, fluid.shape);
+    keys.optional("velocity", fluid.velocity);
+}
+
+void declare_obstacle(Keys& keys, sph::Obstacle& obstacle) {
+    declare_shape(keys, obstacle.shape);
+    declare_surface(keys, obstacle.surface);
+}
+
+void declare_probe(Keys& keys, sph::Probe& probe) {
+    keys.required("name", probe.name);
+    keys.choice("kind", probe.kind, {"pressure", "velocity", "height"});
+    keys.required("at", probe.at);
+}
+
+void declare_time(Keys& keys, sph::Time& time) {
+    keys.required("end", time.end);
+    keys.optional("step", time.step);
+    keys.optional("cfl", time.cfl);
+    keys.choice("scheme", time.scheme, {"verlet", "euler"});
+}
+
+} // namespace
+
+void SphScene::declare(Keys& scene) {
+    std::string model = "sph";
+    scene.required("model", model);
+    scene.dimensions(definition.dimensions, "domain.min");
+    scene.choice("precision", definition.precision, {"single", "double"});
+    scene.optional("gravity", definition.gravity);
+    scene.table("domain", [&](Keys& keys) { declare_domain(keys, definition.domain); });
+    scene.table("sph", [&](Keys& keys) { declare_settings(keys, definition.sph); });
+    scene.table("walls", [&](Keys& keys) { declare_walls(keys, definition.walls, definition.dimensions); });
+    scene.list("fluid", definition.fluids, declare_fluid);
+    scene.list("obstacle", definition.obstacles, declare_obstacle);
+    scene.list("probe", definition.probes, declare_probe);
+    scene.table("time", [&](Keys& keys) { declare_time(keys, definition.time); });
+    declare_output(scene, output);
+}
+
+} // namespace krene::app

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <krene/app/scene/common_keys.hpp>
+#include <krene/app/scene/keys.hpp>
+#include <krene/physics/sph/definition.hpp>
+
+namespace krene::app {
+
+struct SphScene {
+    sph::Definition definition;
+    Output output;
+
+    /// Every key of a scene with `model = "sph"`.
+    void declare(Keys& scene);
+};
+
+} // namespace krene::app

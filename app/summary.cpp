@@ -1,0 +1,63 @@
+#include <krene/app/summary.hpp>
+
+#include <krene/core/runtime.hpp>
+
+#include <nlohmann/json.hpp>
+
+#include <fstream>
+
+namespace krene::app {
+namespace {
+
+/// getrusage would not do: it counts the process that this one was forked from.
+std::int64_t peak_resident_bytes() {
+    std::ifstream status("/proc/self/status");
+    std::int64_t kibibytes = 0;
+    for (std::string word; status >> word;) {
+        if (word == "VmHWM:") {
+            status >> kibibytes;
+        }
+    }
+    return kibibytes * 1024;
+}
+
+} // namespace
+
+std::string to_json(const Summary& summary) {
+    using Json = nlohmann::ordered_json;
+    const Platform where = platform();
+
+    Json json;
+    json["version"] = KRENE_VERSION;
+    json["backend"] = where.back_end;
+    if (!where.device.empty()) {
+        json["device"] = where.device;
+    }
+    json["ranks"] = 1;
+    json["threads"] = where.threads;
+    json["complete"] = !summary.failure;
+    if (summary.failure) {
+        json["message"] = *summary.failure;
+    }
+    json["wall_seconds"] = summary.wall_seconds;
+    json["peak_memory_bytes"] = peak_resident_bytes();
+
+    Json& phases = json["phase_seconds"] = Json::object();
+    for (const PhaseTime& phase : summary.phases) {
+        phases[phase.name] = phases.value(phase.name, 0.0) + phase.seconds;
+    }
+
+    Json& results = json["results"];
+    results["steps"] = summary.steps;
+    results["simulated_time"] = summary.simulated_time;
+    for (const Simulation::Count& count : summary.counts) {
+        results[count.name] = count.value;
+    }
+    results["frames"] = summary.frames;
+    results["particle_steps_per_second"] = summary.particle_steps_per_second;
+
+    // A message may quote a path, which need not be UTF-8.
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+} // namespace krene::app

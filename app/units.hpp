@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+namespace krene::app {
+
+/// Three digits and a decimal prefix, as in "4.25 MB" for the unit "B", or "4.25 M steps" for " steps".
+std::string with_prefix(double value, const std::string& unit);
+
+/// As in "0:07" or "1:02:03".
+std::string clock_time(double seconds);
+
+} // namespace krene::app
