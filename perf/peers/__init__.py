@@ -1,0 +1,1 @@
+"""The programs that Krene is timed against, and the suites that compare them."""
