@@ -26,7 +26,7 @@ void restart_with_brief_spinning(char** argv) {
     if (std::getenv("GOMP_SPINCOUNT") != nullptr || std::getenv("OMP_WAIT_POLICY") != nullptr) {
         return;
     }
-    setenv("GOMP_SPINCOUNT", "3000", 1);
+    setenv("GOMP_SPINCOUNT", "1000", 1);
     std::error_code ignored; // A failure here leaves this process running, which is correct too.
     execv(std::filesystem::read_symlink("/proc/self/exe", ignored).c_str(), argv);
 }

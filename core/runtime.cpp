@@ -135,6 +135,8 @@ Runtime::Runtime(int argc, const char* const* argv) {
     int left = static_cast<int>(arguments.size());
     try {
         Kokkos::initialize(left, pointers.data());
+    } catch (const std::logic_error&) { // From std::stoi, whose message is just its name.
+        throw InputError("a Kokkos flag lacks its number, as in --kokkos-device-id=0");
     } catch (const std::exception& error) {
         throw InputError(std::string("Kokkos cannot start: ") + error.what());
     }

@@ -64,7 +64,7 @@ std::string assign(toml::node& parent, const std::string& key, std::span<const s
     }
 
     if (auto* table = parent.as_table()) {
-        const std::string member = member_key(key, part);
+        std::string member = member_key(key, part);
         if (!rest.empty()) {
             return assign(table->insert(part, *blank).first->second, member, rest, value);
         }

@@ -55,7 +55,7 @@ public:
     static void read(const toml::node* node, const std::string& key, Reading& reading, const Body& body) {
         const toml::table empty;
         if (node != nullptr && !node->is_table()) {
-            reading.note(mismatch(key, "a table", *node));
+            reading.note(wrong_value(key, "a table", *node));
         }
         TableReader reader(node != nullptr && node->is_table() ? *node->as_table() : empty, key, reading);
         body(reader);
@@ -116,7 +116,7 @@ public:
         const toml::node* node = declare(name);
         const toml::array* array = node != nullptr ? node->as_array() : nullptr;
         if (node != nullptr && array == nullptr) {
-            reading_.note(mismatch(key, fmt::format("[[{}]], in double brackets", key), *node));
+            reading_.note(wrong_value(key, fmt::format("[[{}]], in double brackets", key), *node));
         }
         count = array != nullptr ? array->size() : 0;
         for (std::size_t i = 0; i < count; ++i) {

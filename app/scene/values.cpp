@@ -35,7 +35,7 @@ struct ValueReader {
 
     void require(bool satisfied, std::string_view expected) const {
         if (!satisfied) {
-            throw mismatch(key, expected, node);
+            throw wrong_value(key, expected, node);
         }
     }
 
@@ -92,7 +92,7 @@ struct ValueReader {
 
 } // namespace
 
-InputError mismatch(const std::string& key, std::string_view expected, const toml::node& found) {
+InputError wrong_value(const std::string& key, std::string_view expected, const toml::node& found) {
     return {key, fmt::format("expected {}, found {}", expected, describe(found))};
 }
 

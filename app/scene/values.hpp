@@ -10,7 +10,7 @@
 namespace krene::app {
 
 /// The refusal of `found` at `key`, where `expected` belongs.
-InputError mismatch(const std::string& key, std::string_view expected, const toml::node& found);
+InputError wrong_value(const std::string& key, std::string_view expected, const toml::node& found);
 
 /// Stores `node` in `variable`, or throws InputError. Vectors have `dimensions` components.
 void read_value(const toml::node& node, const std::string& key, const Keys::Variable& variable, std::size_t dimensions);
