@@ -5,3 +5,4 @@ krene_add_library(core
         runtime.cpp
     PUBLIC Kokkos::kokkos xsimd
     PRIVATE fmt::fmt)
+

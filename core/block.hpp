@@ -103,7 +103,7 @@ struct Blocks {
     [[nodiscard]] KRENE_INLINE Block<Real> operator[](int block) const {
         const int world = extent.worlds == 1 ? 0 : block / per_world();
         const int offset = (block - world * per_world()) * lane_count<Real>;
-        return {world, world * extent.per_world + offset, min(lane_count<Real>, extent.per_world - offset)};
+        return {world, world * extent.per_world + offset, min(int{lane_count<Real>}, extent.per_world - offset)};
     }
 };
 } // namespace detail

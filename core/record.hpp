@@ -37,14 +37,20 @@ inline constexpr int field_count = sizeof(Record) / sizeof(ScalarOf<Record>);
 template <class Record>
 using Fields = Vec<ScalarOf<Record>, field_count<Record>>;
 
+// Field by field rather than by bit_cast, through which compilers no longer see that a field is unused.
 template <class Record>
 KRENE_INLINE Fields<Record> to_fields(const Record& record) {
-    return __builtin_bit_cast(Fields<Record>, record);
+    return vec<ScalarOf<Record>, field_count<Record>>(reinterpret_cast<const ScalarOf<Record>*>(&record));
 }
 
 template <class Record>
 KRENE_INLINE Record from_fields(const Fields<Record>& fields) {
-    return __builtin_bit_cast(Record, fields);
+    Record record;
+    KRENE_UNROLL
+    for (int f = 0; f < field_count<Record>; ++f) {
+        reinterpret_cast<ScalarOf<Record>*>(&record)[f] = fields[f];
+    }
+    return record;
 }
 
 /// The record with each field converted to T.

@@ -1,5 +1,6 @@
 krene_add_library(physics
     SOURCES
+        sph/calm_start.cpp
         sph/checks.cpp
         sph/defaults.cpp
         sph/layout.cpp

@@ -82,6 +82,7 @@ private:
         check_range("sph.background_pressure", sph.background_pressure.value_or(0), 0, largest * largest);
         check_range("sph.support", sph.support.value(), 1.5, 8);
         check_range("sph.density_diffusion", sph.density_diffusion, 0, 1);
+        check_range("sph.acoustic_damping", sph.acoustic_damping, 0, 10);
         check_range("sph.artificial_viscosity", sph.artificial_viscosity.value_or(0), 0, 10);
     }
 

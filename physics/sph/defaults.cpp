@@ -76,25 +76,7 @@ double default_sound_speed(const Definition& definition, const Layout& layout) {
     return pressure > 0 ? 10 * std::sqrt(pressure) : longest / definition.time.end;
 }
 
-/// Calls `visit` with the offset of every lattice point that a kernel can reach.
-template <class Visit>
-void for_each_offset(const Definition& definition, const Lattice& lattice, const Visit& visit) {
-    const auto reach = static_cast<int>(2 * definition.sph.support.value());
-    const int depth = definition.dimensions == 3 ? reach : 0;
-    for (int z = -depth; z <= depth; ++z) {
-        for (int y = -reach; y <= reach; ++y) {
-            for (int x = -reach; x <= reach; ++x) {
-                visit(Lattice::Point{x * lattice.pitch[0], y * lattice.pitch[1], z * lattice.pitch[2]});
-            }
-        }
-    }
-}
-
 } // namespace
-
-double default_support(const Definition& definition) {
-    return definition.dimensions == 2 ? 3 : 2.6;
-}
 
 double expected_speed(const Definition& definition, const Layout& layout) {
     double speed = 0;
@@ -135,7 +117,7 @@ Kernel<double> normalised_kernel(const Definition& definition, const Lattice& la
     Kernel<double> kernel{definition.sph.kernel, 2 * smoothing_length(definition)};
     double weight = 0;
     double moment = 0;
-    for_each_offset(definition, lattice, [&](const Lattice::Point& offset) {
+    for_each_offset(kernel, lattice, [&](const Lattice::Point& offset) {
         weight += kernel.weight(norm_squared(offset));
         moment -= kernel.slope(norm_squared(offset)) * norm_squared(offset) / definition.dimensions;
     });
@@ -150,15 +132,17 @@ StepLimit::StepLimit(const Definition& definition, const Lattice& lattice)
     // A diffusivity k damps the shortest waves at about the rate 2 k sum |F|, and a step must not overshoot that.
     const Kernel<double> kernel = normalised_kernel(definition, lattice);
     double slopes = 0;
-    for_each_offset(definition, lattice, [&](const Lattice::Point& offset) {
+    for_each_offset(kernel, lattice, [&](const Lattice::Point& offset) {
         slopes -= norm_squared(offset) > 0 ? kernel.slope(norm_squared(offset)) : 0;
     });
     const Settings& sph = definition.sph;
     const double numerical = sound_speed_ * smoothing_length_;
     const double momentum = sph.viscosity + sph.artificial_viscosity.value() * numerical / (2 * definition.dimensions);
-    const double density = sph.density_method == DensityMethod::continuity ? sph.density_diffusion * numerical : 0;
+    const bool continuity = sph.density_method == DensityMethod::continuity;
+    const double density = continuity ? sph.density_diffusion * numerical : 0;
     // Verlet's predicted velocity halves the stable range for viscosity, and mirrored walls narrow it further.
-    diffusive_rate_ = 2 * slopes * std::max(1.5 * momentum, 0.75 * density);
+    const double bulk = continuity ? sph.acoustic_damping * numerical / square(smoothing_length_) : 0;
+    diffusive_rate_ = 2 * slopes * std::max(1.5 * momentum, 0.75 * density) + bulk;
 }
 
 double StepLimit::operator()(double speed, double acceleration) const {

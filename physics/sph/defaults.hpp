@@ -5,14 +5,33 @@
 
 namespace krene::sph {
 
-/// The kernel's radius in spacings, unless the scene sets it.
-double default_support(const Definition& definition);
+/// The kernel's radius in spacings at which a square or cubic lattice under pressure is stable against shear, or
+/// least unstable. At other radii still water slowly rearranges itself.
+inline double default_support(KernelKind kernel, int dimensions) {
+    if (kernel == KernelKind::cubic) {
+        return dimensions == 2 ? 2.4 : 2.6;
+    }
+    return kernel == KernelKind::wendland ? 2.8 : 2;
+}
 
 /// The greatest speed that the scene's falls, jets, sliding surfaces and body forces can be expected to cause.
 double expected_speed(const Definition& definition, const Layout& layout);
 
 /// Sets every optional value that is still unset, except the time step.
 void fill_defaults(Definition& definition, const Layout& layout);
+
+/// Calls `visit` with the offset of every lattice point within the kernel's radius.
+template <class Visit>
+void for_each_offset(const Kernel<double>& kernel, const Lattice& lattice, const Visit& visit) {
+    const auto reach = [&](int a) { return a < lattice.dimensions ? static_cast<int>(kernel.radius / lattice.pitch[a]) : 0; };
+    for (int z = -reach(2); z <= reach(2); ++z) {
+        for (int y = -reach(1); y <= reach(1); ++y) {
+            for (int x = -reach(0); x <= reach(0); ++x) {
+                visit(Lattice::Point{x * lattice.pitch[0], y * lattice.pitch[1], z * lattice.pitch[2]});
+            }
+        }
+    }
+}
 
 /// The scene's kernel, scaled so that on the starting lattice it is exact for constants and linear fields.
 Kernel<double> normalised_kernel(const Definition& definition, const Lattice& lattice);

@@ -35,6 +35,7 @@ struct Settings {
     std::optional<double> support; ///< The kernel's radius, in spacings.
     DensityMethod density_method = DensityMethod::continuity;
     double density_diffusion = 0.1;
+    double acoustic_damping = 0.3; ///< A bulk viscosity, in units of the sound speed times the smoothing length.
     std::optional<double> artificial_viscosity;
 };
 

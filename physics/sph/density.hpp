@@ -46,7 +46,8 @@ struct Continuity {
     }
 };
 
-/// Turns either sum into the new density and pressure.
+/// Turns either sum into the new density and pressure. A rate of compression also meets a bulk viscosity, which
+/// absorbs the artificial sound waves and leaves incompressible motion alone (Sun et al. 2023).
 template <class Real>
 struct Pressurise {
     DensityMethod method;
@@ -56,12 +57,20 @@ struct Pressurise {
     template <class T, int D>
     KRENE_INLINE FluidSample<T, D> operator()(const Coefficients<T, D>& k, const Particle<T, D>& self,
                                               const T& from_fluid, const T& from_walls) const {
-        // A summed density is clamped, since a free surface lacks neighbours and would otherwise pull.
-        const T compression = method == DensityMethod::summation
-                                  ? max(from_fluid + from_walls - T(1), T(0))
-                                  : self.compression + T(step.size) * (from_fluid + from_walls);
+        T compression;
+        T bulk_stress(0);
+        if (method == DensityMethod::summation) {
+            // Clamped, since a free surface lacks neighbours and would otherwise pull.
+            compression = max(from_fluid + from_walls - T(1), T(0));
+        } else {
+            // Walls never pull, so leaving one cannot stretch the fluid past zero pressure either.
+            const T slack = self.compression + T(step.size) * from_fluid + k.background_pressure / k.stiffness;
+            const T rate = from_fluid + max(from_walls, T(step.size > 0 ? -1 / step.size : 0) * max(slack, T(0)));
+            compression = self.compression + T(step.size) * rate;
+            bulk_stress = k.bulk_viscosity * rate;
+        }
         return {self.position, compression, predicted_velocity(step, self),
-                tait.pressure(k, compression) / square(T(1) + compression)};
+                (tait.pressure(k, compression) + bulk_stress) / square(T(1) + compression)};
     }
 };
 

@@ -164,8 +164,9 @@ Layout::Column Layout::column_through(const Cell& cell) const {
     };
     const Cell below = exit(-1);
     const Cell above = exit(1);
-    const Cell& base = definition_.gravity[vertical_] < 0 ? below : above;
-    Column column{below, above[vertical_] - 1, !in_domain(base) || from_obstacles(lattice_.point(base)) <= 0};
+    const auto is_solid = [&](const Cell& at) { return !in_domain(at) || from_obstacles(lattice_.point(at)) <= 0; };
+    const bool upright = definition_.gravity[vertical_] < 0;
+    Column column{below, above[vertical_] - 1, is_solid(upright ? below : above), !is_solid(upright ? above : below)};
     ++column.bottom[vertical_];
     return column;
 }
@@ -173,21 +174,20 @@ Layout::Column Layout::column_through(const Cell& cell) const {
 void Layout::for_each_fluid(const std::function<void(const FluidPoint&)>& visit) const {
     const double gravity = definition_.domain.periodic[vertical_] ? 0 : definition_.gravity[vertical_];
     Column column;
-    const auto pressure_at = [&](const Cell& cell) {
-        Cell foot = cell;
-        foot[vertical_] = column.bottom[vertical_];
-        if (foot != column.bottom || cell[vertical_] < foot[vertical_] || cell[vertical_] > column.top) {
-            column = column_through(cell);
-        }
-        const std::int64_t above =
-            gravity < 0 ? column.top - cell[vertical_] : cell[vertical_] - column.bottom[vertical_];
-        return column.supported ? std::abs(gravity) * (static_cast<double>(above) + 0.5) * lattice_.pitch[vertical_]
-                                : 0;
-    };
     for (std::size_t fluid = 0; fluid < fluids_.size(); ++fluid) {
-        const Point velocity = vec<double, 3>(definition_.fluids[fluid].velocity);
         for_each_fluid_cell(fluid, [&](const Cell& cell) {
-            visit({lattice_.point(cell), velocity, gravity == 0 ? 0 : pressure_at(cell)});
+            FluidPoint point{lattice_.point(cell), vec<double, 3>(definition_.fluids[fluid].velocity)};
+            const std::int64_t level = cell[vertical_];
+            Cell foot = cell;
+            foot[vertical_] = column.bottom[vertical_];
+            if (gravity != 0 && (foot != column.bottom || level < foot[vertical_] || level > column.top)) {
+                column = column_through(cell);
+            }
+            if (column.supported) {
+                point.layer = gravity < 0 ? column.top - level : level - column.bottom[vertical_];
+                point.under_air = column.open;
+            }
+            visit(point);
             return true;
         });
     }

@@ -19,7 +19,8 @@ public:
     struct FluidPoint {
         Point position;
         Point velocity;
-        double pressure; ///< Hydrostatic and per unit density, or zero in fluid that rests on nothing.
+        std::int64_t layer = -1; ///< Counted down from the top of fluid that rests on something, or else negative.
+        bool under_air = false;  ///< Whether that top is a free surface.
     };
 
     struct WallPoint {
@@ -62,6 +63,7 @@ private:
         Cell bottom{};
         std::int64_t top = -1;
         bool supported = false;
+        bool open = false;
     };
 
     [[nodiscard]] double distance(const Solid<double, 3>& solid, const Point& point) const;

@@ -27,13 +27,13 @@ struct Momentum {
                slope * (T(2) * k.viscosity) * velocity;
     }
 
-    /// Walls take no artificial viscosity, which would thicken their boundary layers far beyond water's.
+    /// Walls never pull, so that water can leave a ceiling. They take no artificial viscosity, which would thicken their boundary layers far beyond water's.
     template <class T, int D>
     KRENE_INLINE Vec<T, D> operator()(const Coefficients<T, D>& k, const Pair<T, D>& pair,
                                       const FluidSample<T, D>& self, const WallSample<T, D>& wall) const {
         const T slope = kernel.slope(pair.distance_squared);
         return slope * wall.grip * (T(2) * k.viscosity) * (self.velocity - wall.velocity) -
-               slope * (self.thrust + wall.thrust) * pair.offset;
+               slope * max(self.thrust + wall.thrust, T(0)) * pair.offset;
     }
 };
 

@@ -51,6 +51,7 @@ struct Coefficients {
     T viscosity;
     T damping;   ///< alpha c h, of the artificial viscosity.
     T diffusion; ///< delta c h, of the density.
+    T bulk_viscosity;
 };
 
 } // namespace krene::sph

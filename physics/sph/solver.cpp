@@ -26,6 +26,7 @@ Kokkos::View<Coefficients<Real, D>*> coefficients_of(const Definition& definitio
         .viscosity = sph.viscosity,
         .damping = sph.artificial_viscosity.value() * c * h,
         .diffusion = sph.density_diffusion * c * h,
+        .bulk_viscosity = sph.acoustic_damping * c * h,
     });
     return to_device("sph: coefficients", &coefficients, 1);
 }

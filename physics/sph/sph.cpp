@@ -2,6 +2,7 @@
 
 #include <krene/core/error.hpp>
 #include <krene/core/runtime.hpp>
+#include <krene/physics/sph/calm_start.hpp>
 #include <krene/physics/sph/checks.hpp>
 #include <krene/physics/sph/defaults.hpp>
 #include <krene/physics/sph/problem.hpp>
@@ -125,7 +126,7 @@ const FrameField& field_of(const Frame& frame, const std::string& name, int comp
 Plan plan(const Definition& definition) {
     Plan plan{definition};
     Definition& filled = plan.definition;
-    filled.sph.support = filled.sph.support.value_or(default_support(filled));
+    filled.sph.support = filled.sph.support.value_or(default_support(filled.sph.kernel, filled.dimensions));
     check_values(filled);
     const Layout layout(filled);
     count_particles(plan, layout);
@@ -138,14 +139,9 @@ Plan plan(const Definition& definition) {
 std::unique_ptr<Model> make_model(const Definition& definition) {
     const Plan planned = plan(definition);
     const Layout layout(planned.definition);
-    const double stiffness = square(planned.definition.sph.sound_speed.value());
-    const double exponent = definition.sph.exponent;
+    const CalmStart calm(planned.definition, layout.lattice());
     const Seeds seeds = [&](const auto& visit) {
-        layout.for_each_fluid([&](const Layout::FluidPoint& point) {
-            // Tait's equation, inverted.
-            visit({point.position, point.velocity,
-                   std::expm1(std::log1p(exponent * point.pressure / stiffness) / exponent)});
-        });
+        layout.for_each_fluid([&](const Layout::FluidPoint& point) { visit(calm.seed(point)); });
     };
     return make_simulation(planned, seeds, !definition.sph.sound_speed);
 }

@@ -31,15 +31,15 @@ struct SmoothFluid {
     }
 };
 
-/// The pressure balances gravity across the wall, and never pulls, so that water can leave a ceiling. The velocity
-/// is the fluid's mirrored in the wall's, so that the two agree at the surface.
+/// The pressure balances gravity across the wall. The velocity is the fluid's mirrored in the wall's, so that the
+/// two agree at the surface.
 struct ExtrapolateToWall {
     template <class T, int D>
     KRENE_INLINE WallSample<T, D> operator()(const Coefficients<T, D>& k, const WallParticle<T, D>& wall,
                                              const Smoothed<T, D>& fluid) const {
         const T mean = fluid.normaliser();
-        const T pressure = max(mean * fluid.pressure, T(0));
-        const T density = T(1) + (pressure - k.background_pressure) / k.stiffness; // Tait's equation, to first order.
+        const T pressure = mean * fluid.pressure;
+        const T density = T(1) + max(pressure - k.background_pressure, T(0)) / k.stiffness; // Tait's equation, to first order.
         return {wall.position, wall.grip, T(2) * wall.velocity - mean * fluid.velocity, pressure / square(density)};
     }
 };

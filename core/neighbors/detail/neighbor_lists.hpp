@@ -37,10 +37,10 @@ class ListBuilder {
     using Real = typename Index::Real;
     using Lists = NeighborLists<Real>;
     using Entry = typename Lists::Entry;
+    using Entries = xsimd::batch<Entry>;
     using T = Pack<Real>;
     static constexpr int D = Index::dimensions;
     static constexpr int width = Lists::width;
-    static constexpr int packs_at_once = 8;
     static constexpr int most_packs = 256;
 
 public:
@@ -90,16 +90,15 @@ private:
             low_[a] = least_lane(coordinate);
             high_[a] = greatest_lane(coordinate);
         }
-        int packs = 0;
+        unsigned packs = 0;
         index_.for_each_run(world, low_, high_, [&](int first, int last) __attribute__((always_inline)) {
             do {
-                KRENE_UNROLL
-                for (int k = 0; k < packs_at_once; ++k) {
-                    packs_[packs + k] = {first + k * width, last};
-                }
-                packs += std::min((last - first + width - 1) / width, packs_at_once);
-                first += packs_at_once * width;
-                if (packs > most_packs - packs_at_once) [[unlikely]] {
+                const Entries firsts = Entries(first) + lane_entries() * Entries(width);
+                firsts.store_unaligned(pack_first_ + packs);
+                (Entries(last) - firsts).store_unaligned(pack_remaining_ + packs);
+                packs += std::min(static_cast<unsigned>(last - first + width - 1) / width, unsigned{width});
+                first += width * width;
+                if (packs > most_packs - width) [[unlikely]] {
                     stage(std::exchange(packs, 0));
                 }
             } while (first < last);
@@ -109,10 +108,10 @@ private:
         }
     }
 
-    KRENE_INLINE void stage(int packs) { index_.periodicity.any ? stage_packs<true>(packs) : stage_packs<false>(packs); }
+    KRENE_INLINE void stage(unsigned packs) { index_.periodicity.any ? stage_packs<true>(packs) : stage_packs<false>(packs); }
 
     template <bool Periodic>
-    [[gnu::noinline]] void stage_packs(int packs) {
+    [[gnu::noinline]] void stage_packs(unsigned packs) {
         Vec<T, D> center;
         Vec<T, D> half_size;
         KRENE_UNROLL
@@ -124,10 +123,10 @@ private:
         const T reach_squared = square(index_.reach * Real(1.0001));
         const Vec<const Real*, D> coordinates = index_.coordinates;
 
-        for (int pack = 0; pack < packs;) {
+        for (unsigned pack = 0; pack < packs;) {
             std::ptrdiff_t staged = 0;
             for (; pack < packs && staged <= Lists::most_staged - width; ++pack) {
-                const auto [first, last] = packs_[pack];
+                const Entry first = pack_first_[pack];
                 Vec<T, D> point;
                 KRENE_UNROLL
                 for (int a = 0; a < D; ++a) {
@@ -138,23 +137,22 @@ private:
                 for (int a = 0; a < D; ++a) {
                     gap[a] = max(abs(gap[a]) - half_size[a], T(0));
                 }
-                const unsigned in_run = (1U << std::min(last - first, width)) - 1;
+                const unsigned in_run = (1U << std::min<Entry>(pack_remaining_[pack], width)) - 1;
                 const unsigned keep = (norm_squared(gap) < reach_squared).bits() & in_run;
                 KRENE_UNROLL
                 for (int a = 0; a < D; ++a) {
                     store_compressed(staged_[a] + staged, point[a], keep);
                 }
-                store_compressed(staged_entries_ + staged, entries_from(first), keep);
+                store_compressed(staged_entries_ + staged, std::bit_cast<T>(Entries(first) + lane_entries()), keep);
                 staged += std::popcount(keep);
             }
             test_staged<Periodic>(static_cast<int>(staged));
         }
     }
 
-    /// first, first + 1, ... as the bits of a pack.
-    KRENE_INLINE static T entries_from(int first) {
+    KRENE_INLINE static Entries lane_entries() {
         static constexpr Entry numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-        return std::bit_cast<T>(xsimd::batch<Entry>::load_unaligned(numbers) + xsimd::batch<Entry>(first));
+        return Entries::load_unaligned(numbers);
     }
 
     template <bool Periodic>
@@ -188,7 +186,7 @@ private:
                 for (int a = 0; a < D; ++a) {
                     point[a] = T::load(staged_[a] + k);
                 }
-                const T entries = std::bit_cast<T>(xsimd::batch<Entry>::load_unaligned(staged_entries_ + k));
+                const T entries = std::bit_cast<T>(Entries::load_unaligned(staged_entries_ + k));
                 KRENE_UNROLL
                 for (int q = 0; q < together; ++q) {
                     const unsigned hits = (norm_squared(shortest<Periodic>(query[q] - point)) < radius_squared).bits();
@@ -207,7 +205,7 @@ private:
 
     KRENE_INLINE void clear() {
         lists_.longest = 0;
-        xsimd::batch<Entry>(0).store_unaligned(lists_.length);
+        Entries(0).store_unaligned(lists_.length);
     }
 
     void flush() {
@@ -218,7 +216,7 @@ private:
         for (int lane = 0; lane < width; ++lane) {
             Entry k = lists_.length[lane];
             do {
-                xsimd::batch<Entry>(0).store_unaligned(lists_.entries[lane] + k);
+                Entries(0).store_unaligned(lists_.entries[lane] + k);
                 k += width;
             } while (k < longest);
         }
@@ -232,10 +230,8 @@ private:
     int last_ = 0;
     Vec<Real, D> low_; ///< Its bounding box.
     Vec<Real, D> high_;
-    struct {
-        int first; ///< Of the pack's points.
-        int last;  ///< Of its run.
-    } packs_[most_packs];
+    Entry pack_first_[most_packs];
+    Entry pack_remaining_[most_packs]; ///< From the pack's first point to the end of its run.
     alignas(T) Real query_[D][width];
     alignas(T) Real staged_[D][Lists::most_staged + width];
     alignas(T) Entry staged_entries_[Lists::most_staged + width];
