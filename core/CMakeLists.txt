@@ -6,3 +6,5 @@ krene_add_library(core
     PUBLIC Kokkos::kokkos xsimd
     PRIVATE fmt::fmt)
 
+# GCC splits only small structs into registers by default, and a record of packs runs to a kilobyte.
+target_compile_options(krene_core PUBLIC $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=4096>)

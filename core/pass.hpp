@@ -21,21 +21,32 @@ struct Own {
     }
 };
 
-/// An input: `term(coefficients, pair, self, other)` summed over the item's neighbours.
-template <class Index, class Record, class Term>
+struct Anywhere {
+    template <class Position>
+    KRENE_INLINE bool operator()(const Position& /*position*/) const {
+        return true;
+    }
+};
+
+/// An input: `term(coefficients, pair, self, other)` summed over the item's neighbours. `near(position)` may
+/// rule out cheaply that a block has any.
+template <class Index, class Record, class Term, class Near = Anywhere>
 struct PairSum {
     Index index;
     const Record* others;
     Term term;
+    Near near;
 
-    PairSum(const Index& neighbors, const Record* array, const Term& function)
-        : index(neighbors), others(array), term(function) {}
+    PairSum(const Index& neighbors, const Record* array, const Term& function, const Near& hint = {})
+        : index(neighbors), others(array), term(function), near(hint) {}
 
     template <class Real, class Coefficients, class Self>
     KRENE_INLINE auto operator()(const Block<Real>& block, const Coefficients& coefficients, const Self& self) const {
-        return sum_pairs(index, block, self, others, [&](const auto& pair, const auto& own, const auto& other) {
+        const auto bound = [&](const auto& pair, const auto& own, const auto& other) {
             return term(coefficients, pair, own, other);
-        });
+        };
+        using Sum = decltype(sum_pairs(index, block, self, others, bound));
+        return near(self.position) ? sum_pairs(index, block, self, others, bound) : zero<Sum>();
     }
 };
 

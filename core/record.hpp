@@ -53,6 +53,11 @@ KRENE_INLINE Record from_fields(const Fields<Record>& fields) {
     return record;
 }
 
+template <class Record>
+KRENE_INLINE Record zero() {
+    return from_fields<Record>(Fields<Record>::filled(0));
+}
+
 /// The record with each field converted to T.
 template <class T, class Record>
 KRENE_INLINE WithScalar<Record, T> convert(const Record& record) {

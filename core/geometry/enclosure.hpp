@@ -20,6 +20,22 @@ struct Enclosure {
     Real restitution = 0;
     Real clearance = 0; ///< Kept from obstacles, so that rounding never leaves a particle inside one.
 
+    /// Whether any lane is within `reach` of a wall or an obstacle.
+    template <class T>
+    [[nodiscard]] KRENE_INLINE bool is_near(const Vec<T, D>& position, Real reach) const {
+        T nearest(reach);
+        KRENE_UNROLL
+        for (int a = 0; a < D; ++a) {
+            if (periodicity.period[a] == 0) {
+                nearest = min(nearest, min(position[a], T(size[a]) - position[a]));
+            }
+        }
+        for (int k = 0; k < obstacle_count; ++k) {
+            nearest = min(nearest, obstacles[k].proximity(position, periodicity).distance);
+        }
+        return any(nearest < T(reach));
+    }
+
     /// Where a particle that moved from `start` ends up. It is put back on any surface that it crossed, and
     /// rebounds with `restitution` times the speed at which it came in.
     template <class T>

@@ -75,6 +75,12 @@ KRENE_INLINE T norm_squared(const Vec<T, N>& v) {
     return dot(v, v);
 }
 
+/// 1 / length^2, kept finite at zero length along with its derivative. It is exact for lengths above 1e-9.
+template <class T>
+KRENE_INLINE T guarded_inverse(const T& length_squared) {
+    return T(1) / max(length_squared, T(1e-18F));
+}
+
 /// 1 / length, kept finite at zero length along with its derivative. It is exact for lengths above 1e-12.
 template <class T>
 KRENE_INLINE T guarded_inverse_length(const T& length_squared) {

@@ -137,54 +137,88 @@ void clear(const Kokkos::View<int*>& values, int size) {
     Kokkos::parallel_for("hash: clear", Items(0, size), KOKKOS_LAMBDA(int i) { values(i) = 0; });
 }
 
-template <class Real, int D>
-void mark_strips(const Cloud<Real, D>& cloud, const detail::StripGrid<Real, D>& grid,
-                 const Kokkos::View<int*>& occupied, const Kokkos::View<int*>& slot_of,
-                 const Kokkos::View<int*>& bin_in_strip) {
+/// Calls `write(i, read(i))` for every point. A CPU thread does several reads first, since a load that follows a
+/// store to a computed address may have to wait for that address.
+template <class Read, class Write>
+void read_then_write(const char* label, int size, const Read& read, const Write& write) {
+    constexpr int batch = lane_count<float>;
     Kokkos::parallel_for(
-        "hash: mark strips", Items(0, cloud.extent.total()), KOKKOS_LAMBDA(int i) {
-            const auto cell = cloud.cell(grid, i);
-            const int slot = grid.slot(cloud.world(i), grid.key(cell));
-            slot_of(i) = slot;
-            bin_in_strip(i) = cell[0] & (detail::StripGrid<Real, D>::bins_per_strip - 1);
-            occupied(slot) = 1;
+        label, Items(0, (size + batch - 1) / batch), KOKKOS_LAMBDA(int k) {
+            const int first = k * batch;
+            const int count = min(size - first, int{batch});
+            decltype(read(0)) values[batch];
+            for (int i = 0; i < count; ++i) {
+                values[i] = read(first + i);
+            }
+            for (int i = 0; i < count; ++i) {
+                write(first + i, values[i]);
+            }
         });
+}
+
+template <class Real, int D>
+void mark_strips(const Cloud<Real, D>& cloud, const detail::StripGrid<Real, D>& grid, int* occupied, int* slot_of,
+                 int* bin_in_strip) {
+    read_then_write(
+        "hash: mark strips", cloud.extent.total(),
+        KOKKOS_LAMBDA(int i) {
+            const auto cell = cloud.cell(grid, i);
+            bin_in_strip[i] = cell[0] & (detail::StripGrid<Real, D>::bins_per_strip - 1);
+            return slot_of[i] = grid.slot(cloud.world(i), grid.key(cell));
+        },
+        KOKKOS_LAMBDA(int, int slot) { occupied[slot] = 1; });
 }
 
 /// Turns each point's slot into its bin, and its bin within the strip into its turn in that bin.
-void count_bins(int size, int bins_per_strip, const Kokkos::View<int*>& strips_before, const Kokkos::View<int*>& counts,
-                const Kokkos::View<int*>& bin_of, const Kokkos::View<int*>& turn) {
-    Kokkos::parallel_for(
-        "hash: count bins", Items(0, size), KOKKOS_LAMBDA(int i) {
-            const int bin = strips_before(bin_of(i)) * bins_per_strip + turn(i);
-            bin_of(i) = bin;
-            turn(i) = Kokkos::atomic_fetch_add(&counts(bin), 1);
-        });
+void count_bins(int size, int bins_per_strip, const int* strips_before, int* counts, int* bin_of, int* turn) {
+    read_then_write(
+        "hash: count bins", size,
+        KOKKOS_LAMBDA(int i) { return bin_of[i] = strips_before[bin_of[i]] * bins_per_strip + turn[i]; },
+        KOKKOS_LAMBDA(int i, int bin) { turn[i] = Kokkos::atomic_fetch_add(&counts[bin], 1); });
 }
 
-void fill_bins(int size, const Kokkos::View<int*>& bin_start, const Kokkos::View<int*>& bin_of,
-               const Kokkos::View<int*>& turn, const Kokkos::View<int*>& arrivals) {
-    Kokkos::parallel_for(
-        "hash: fill bins", Items(0, size), KOKKOS_LAMBDA(int i) { arrivals(bin_start(bin_of(i)) + turn(i)) = i; });
+KRENE_INLINE std::int64_t id_of(const std::int64_t* ids, int point) {
+    return ids != nullptr ? ids[point] : point;
+}
+
+void fill_bins(int size, const std::int64_t* ids, const int* bin_start, const int* bin_of, const int* turn,
+               std::int64_t* arrivals) {
+    read_then_write(
+        "hash: fill bins", size, KOKKOS_LAMBDA(int i) { return bin_start[bin_of[i]] + turn[i]; },
+        KOKKOS_LAMBDA(int i, int place) { arrivals[place] = id_of(ids, i); });
+}
+
+/// Ids are compared this many at a time, so that a bin of usual size takes no unpredictable branch.
+constexpr int ids_at_once = lane_count<double>;
+
+KRENE_INLINE int count_less(const std::int64_t* values, [[maybe_unused]] int size, std::int64_t bound) {
+#ifdef KRENE_GPU_PATH
+    return count(*values < bound);
+#else
+    using Batch = xsimd::batch<std::int64_t>;
+    const auto less = std::bit_cast<xsimd::batch_bool<double>>(Batch::load_unaligned(values) < Batch(bound));
+    return std::popcount(detail::PackMask<double>{less}.bits() & ((1U << min(size, ids_at_once)) - 1));
+#endif
 }
 
 /// Points reach their bin in an order that depends on the threads. Ranking them by id makes it reproducible.
 template <class Real, int D>
-void order_bins(const Cloud<Real, D>& cloud, const Kokkos::View<const std::int64_t*>& ids,
-                const Kokkos::View<int*>& bin_start, const Kokkos::View<int*>& bin_of,
-                const Kokkos::View<int*>& arrivals, const Kokkos::View<int*>& order, Vec<Real*, D> coordinates) {
-    const bool has_ids = ids.size() > 0;
-    Kokkos::parallel_for(
-        "hash: order bins", Items(0, cloud.extent.total()), KOKKOS_LAMBDA(int i) {
-            const auto id = [&](int point) -> std::int64_t { return has_ids ? ids(point) : point; };
-            const int first = bin_start(bin_of(i));
-            const int last = bin_start(bin_of(i) + 1);
-            int place = first;
-            for (int k = first; k < last; ++k) {
-                place += count(id(arrivals(k)) < id(i));
+void order_bins(const Cloud<Real, D>& cloud, const std::int64_t* ids, const int* bin_start, const int* bin_of,
+                const std::int64_t* arrivals, int* order, Vec<Real*, D> coordinates) {
+    read_then_write(
+        "hash: order bins", cloud.extent.total(),
+        KOKKOS_LAMBDA(int i) {
+            const std::int64_t id = id_of(ids, i);
+            const int last = bin_start[bin_of[i] + 1];
+            int place = bin_start[bin_of[i]];
+            for (int first = place; first < last; first += ids_at_once) {
+                place += count_less(arrivals + first, last - first, id);
             }
-            order(place) = i;
+            return place;
+        },
+        KOKKOS_LAMBDA(int i, int place) {
             const Vec<Real, D> position = cloud.position(i);
+            order[place] = i;
             for (int a = 0; a < D; ++a) {
                 coordinates[a][place] = position[a];
             }
@@ -253,12 +287,12 @@ void SpatialHash<Real, D>::build(const Points<Real, D>& points, const Ids& ids, 
     reserve(coordinates_, "hash: coordinates", D * padded);
     reserve(order_, "hash: order", size);
     reserve(bin_of_, "hash: bin of each point", size);
-    reserve(arrivals_, "hash: arrivals", size);
+    reserve(arrivals_, "hash: arrivals", padded);
     reserve(strips_before_, "hash: strips", static_cast<std::size_t>(budget) * worlds + 2);
 
     const int slots = grid.slots * worlds + 2;
     clear(strips_before_, slots);
-    mark_strips(cloud, grid, strips_before_, bin_of_, order_);
+    mark_strips(cloud, grid, strips_before_.data(), bin_of_.data(), order_.data());
     const std::int64_t bins =
         std::int64_t{exclusive_scan("hash: scan strips", strips_before_, slots)} * Grid::bins_per_strip + 1;
     if (bins > std::numeric_limits<int>::max()) {
@@ -267,15 +301,15 @@ void SpatialHash<Real, D>::build(const Points<Real, D>& points, const Ids& ids, 
 
     reserve(bin_start_, "hash: bins", bins, bins / 4);
     clear(bin_start_, static_cast<int>(bins));
-    count_bins(size, Grid::bins_per_strip, strips_before_, bin_start_, bin_of_, order_);
+    count_bins(size, Grid::bins_per_strip, strips_before_.data(), bin_start_.data(), bin_of_.data(), order_.data());
     exclusive_scan("hash: scan bins", bin_start_, static_cast<int>(bins));
-    fill_bins(size, bin_start_, bin_of_, order_, arrivals_);
+    fill_bins(size, ids.data(), bin_start_.data(), bin_of_.data(), order_.data(), arrivals_.data());
 
     Vec<Real*, D> coordinates;
     for (int a = 0; a < D; ++a) {
         index_.coordinates[a] = coordinates[a] = coordinates_.data() + a * padded;
     }
-    order_bins(cloud, ids, bin_start_, bin_of_, arrivals_, order_, coordinates);
+    order_bins(cloud, ids.data(), bin_start_.data(), bin_of_.data(), arrivals_.data(), order_.data(), coordinates);
     index_.strips_before = strips_before_.data();
     index_.bin_start = bin_start_.data();
 }

@@ -45,7 +45,7 @@ private:
     Kokkos::View<int*> bin_start_;
 
     Kokkos::View<int*> bin_of_;
-    Kokkos::View<int*> arrivals_;
+    Kokkos::View<std::int64_t*> arrivals_;
 };
 
 } // namespace krene

@@ -36,7 +36,7 @@ KRENE_INLINE void for_each_neighbor(const Index& index, int world, const Vec<Rea
 template <class Sum, class Index, class Real, int D, class Term>
 KRENE_INLINE Sum fold_neighbors(const Index& index, const Block<Real>& block, const Vec<Lanes<Real>, D>& position,
                                 const Term& term) {
-    Fields<Sum> total{};
+    auto total = Fields<Sum>::filled(0);
 #ifdef KRENE_GPU_PATH
     for_each_neighbor(index, block.world, position,
                       [&](int j) { total += to_fields(term([j](const auto* records) { return records[j]; })); });

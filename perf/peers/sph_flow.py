@@ -51,6 +51,7 @@ class Flow:
     viscosity: float
     artificial_viscosity: float
     density_diffusion: float
+    acoustic_damping: float
     time_step: float
     cubic: bool  # or Wendland C2
     summation: bool  # or continuity
@@ -82,6 +83,10 @@ class Flow:
     def diffusion(self) -> float:
         """delta c h"""
         return self.density_diffusion * self.sound_speed * self.radius / 2
+
+    @property
+    def bulk_viscosity(self) -> float:
+        return self.acoustic_damping * self.sound_speed * self.radius / 2
 
     @property
     def most_neighbours(self) -> int:

@@ -123,6 +123,7 @@ class Solver:
                 hydrostatic = offset.dot(vec3(self.flow.gravity) / self.flow.stiffness)
                 excess = own.compression - self.drifted[j].compression - hydrostatic
                 total += self.slope(offset) * (velocity.dot(offset) + 2 * self.flow.diffusion * excess)
+        from_walls = 0.0
         for k in range(ends[0], ends[1]):
             j = self.neighbours[k]
             self.wet[j] = ti.i8(1)
@@ -131,7 +132,10 @@ class Solver:
                 total += self.weight(offset)
             else:
                 offset -= late * own.velocity
-                total += self.slope(offset) * own.velocity.dot(offset)
+                from_walls += self.slope(offset) * own.velocity.dot(offset)
+        if ti.static(not self.flow.summation):
+            slack = ti.max(own.compression + dt * total, 0.0)
+            total += ti.max(from_walls, -slack / dt if dt > 0 else 0.0)
 
         compression = ti.max(total - 1, 0.0) if ti.static(self.flow.summation) else own.compression + dt * total
         series = 1.0
@@ -139,6 +143,8 @@ class Solver:
             series = series * (1 + compression) + 1
         self.compression[i] = compression
         pressure = self.flow.stiffness / self.flow.exponent * compression * series
+        if ti.static(not self.flow.summation):
+            pressure += self.flow.bulk_viscosity * total
         self.samples[i].thrust = pressure / (1 + compression) ** 2
 
     @ti.func
@@ -155,8 +161,8 @@ class Solver:
                 pressure += weight * density * (self.samples[j].thrust * density + offset.dot(vec3(self.flow.gravity)))
                 velocity += weight * self.samples[j].velocity
         mean = 1 / ti.max(weights, 1e-12)
-        pressure = ti.max(mean * pressure, 0.0)
-        self.wall_samples[i] = Sample(-mean * velocity, pressure / (1 + pressure / self.flow.stiffness) ** 2)
+        pressure *= mean
+        self.wall_samples[i] = Sample(-mean * velocity, pressure / (1 + ti.max(pressure, 0.0) / self.flow.stiffness) ** 2)
         self.wet[i] = ti.i8(0)
 
     @ti.func
@@ -173,7 +179,7 @@ class Solver:
             j = self.neighbours[k]
             offset, wall = position - self.walls.position[j], self.wall_samples[j]
             drag = 2 * self.flow.viscosity * (own.velocity - wall.velocity)
-            acceleration += self.slope(offset) * (drag - (own.thrust + wall.thrust) * offset)
+            acceleration += self.slope(offset) * (drag - ti.max(own.thrust + wall.thrust, 0.0) * offset)
         velocity = self.drifted[i].velocity + late * acceleration
         self.particles[i] = Particle(position, self.compression[i], velocity, acceleration, self.ids[i])
 

@@ -104,6 +104,7 @@ def make_passes(flow: Flow) -> tuple[Any, ...]:
     weight_scale, slope_scale = flow.kernel_scales
     stiffness, exponent = flow.stiffness, flow.exponent
     viscosity, damping, diffusion = flow.viscosity, flow.damping, flow.diffusion
+    bulk_viscosity = 0.0 if flow.summation else flow.bulk_viscosity
     hydrostatic_gradient = gravity / stiffness
 
     @wp.func
@@ -173,6 +174,7 @@ def make_passes(flow: Flow) -> tuple[Any, ...]:
                 excess = own.compression - other.compression - wp.dot(hydrostatic_gradient, offset)
                 total += slope(offset) * (wp.dot(velocity, offset) + 2.0 * diffusion * excess)
             k += 1
+        from_walls = wp.float32(0.0)
         while k < wall_end:
             j = unsigned(f.neighbours[unsigned(k)])
             f.wet[j] = 1
@@ -181,15 +183,19 @@ def make_passes(flow: Flow) -> tuple[Any, ...]:
                 total += weight(offset)
             else:
                 offset -= late * own.velocity
-                total += slope(offset) * wp.dot(own.velocity, offset)
+                from_walls += slope(offset) * wp.dot(own.velocity, offset)
             k += 1
+        if wp.static(not flow.summation):
+            slack = wp.max(own.compression + dt * total, 0.0)
+            total += wp.max(from_walls, wp.where(dt > 0.0, -slack / dt, 0.0))
 
         compression = wp.where(wp.static(flow.summation), wp.max(total - 1.0, 0.0), own.compression + dt * total)
         density, series = 1.0 + compression, 1.0
         for _ in range(1, exponent):
             series = series * density + 1.0
         f.compression[i] = compression
-        f.samples[i].thrust = stiffness / float(exponent) * compression * series / (density * density)
+        pressure = stiffness / float(exponent) * compression * series + bulk_viscosity * total
+        f.samples[i].thrust = pressure / (density * density)
 
     @wp.kernel
     def extrapolate_to_walls(f: Fields) -> None:
@@ -210,8 +216,8 @@ def make_passes(flow: Flow) -> tuple[Any, ...]:
                 velocity += share * f.samples[j].velocity
                 k += 1
         mean = 1.0 / wp.max(weights, 1e-12)
-        pressure = wp.max(mean * pressure, 0.0)
-        wall_density = 1.0 + pressure / stiffness
+        pressure *= mean
+        wall_density = 1.0 + wp.max(pressure, 0.0) / stiffness
         f.wall_samples[i] = Sample(-mean * velocity, pressure / (wall_density * wall_density))
         f.wet[i] = 0
 
@@ -233,7 +239,7 @@ def make_passes(flow: Flow) -> tuple[Any, ...]:
             j = unsigned(f.neighbours[unsigned(k)])
             offset, wall = position - f.walls.position[j], f.wall_samples[j]
             drag = 2.0 * viscosity * (own.velocity - wall.velocity)
-            acceleration += slope(offset) * (drag - (own.thrust + wall.thrust) * offset)
+            acceleration += slope(offset) * (drag - wp.max(own.thrust + wall.thrust, 0.0) * offset)
             k += 1
         velocity = f.drifted[i].velocity + late * acceleration
         f.particles[i] = Particle(position, f.compression[i], velocity, acceleration, f.ids[i])

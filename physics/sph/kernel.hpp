@@ -30,7 +30,7 @@ struct Kernel {
             const T rest = max(T(1) - distance_squared * T(square(inverse_radius)), T(0));
             return T(weight_scale) * rest * square(rest);
         }
-        const T q = distance_squared * T(inverse_radius) * guarded_inverse_length(distance_squared);
+        const T q = sqrt(distance_squared) * T(inverse_radius);
         const T rest = max(T(1) - q, T(0));
         if (kind == KernelKind::wendland) {
             return square(square(rest)) * (T(weight_scale) + T(4 * weight_scale) * q);
@@ -42,13 +42,13 @@ struct Kernel {
     /// F = V W' / r, so that the gradient is F times the pair's offset. It is never positive.
     template <class T>
     [[nodiscard]] KRENE_INLINE T slope(const T& distance_squared) const {
-        const T inverse_distance = guarded_inverse_length(distance_squared);
-        const T q = distance_squared * T(inverse_radius) * inverse_distance;
+        const T distance = sqrt(distance_squared);
+        const T q = distance * T(inverse_radius);
         const T rest = max(T(1) - q, T(0));
         if (kind == KernelKind::wendland) {
             return T(-slope_scale) * rest * square(rest);
         }
-        const T inverse_q = inverse_distance * T(radius);
+        const T inverse_q = distance * T(radius) * guarded_inverse(distance_squared);
         if (kind == KernelKind::cubic) {
             return T(-slope_scale) * select(q < T(Real(0.5)), T(2) - T(3) * q, square(rest) * inverse_q);
         }

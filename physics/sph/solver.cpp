@@ -163,6 +163,9 @@ Extremes<Real> Solver<Real, D>::advance(TimeStep<Real> step, Phases& phases) {
     const auto& fluid = fluid_hash_.index();
     const auto& walls = wall_hash_.index();
 
+    // Wall particles stand at most a hundredth of a spacing proud of an obstacle.
+    const NearWall<Real, D> near_wall{enclosure_, walls_.size() > 0 ? Real(1.01) * kernel_.radius : 0};
+
     const KickAndDrift<Real, D> drift{step, enclosure_};
     phases.time("sort", [&] {
         drift_positions(extent, drift, before, drifted_positions_);
@@ -175,7 +178,7 @@ Extremes<Real> Solver<Real, D>::advance(TimeStep<Real> step, Phases& phases) {
     const auto find_density = [&](const auto& term) {
         for_each_block<Real>("sph: density", extent,
                              Pass(k, after, samples, Pressurise<Real>{density_method_, tait_, step},
-                                  PairSum(fluid, after, term), PairSum(walls, walls_.data(), term)));
+                                  PairSum(fluid, after, term), PairSum(walls, walls_.data(), term, near_wall)));
     };
     phases.time("density", [&] {
         if (density_method_ == DensityMethod::summation) {
@@ -197,7 +200,7 @@ Extremes<Real> Solver<Real, D>::advance(TimeStep<Real> step, Phases& phases) {
         extremes = run_and_watch<Real>("sph: forces", extent,
                                        Pass(k, samples, after, FinalKick<Real>{step}, Own(after),
                                             PairSum(fluid, samples, momentum),
-                                            PairSum(walls, wall_samples_.data(), momentum)));
+                                            PairSum(walls, wall_samples_.data(), momentum, near_wall)));
     });
     return extremes;
 }

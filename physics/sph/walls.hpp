@@ -2,11 +2,24 @@
 
 // Walls that extrapolate the fluid (Adami, Hu and Adams 2012).
 
+#include <krene/core/geometry/enclosure.hpp>
 #include <krene/core/neighbors/pair.hpp>
 #include <krene/physics/sph/kernel.hpp>
 #include <krene/physics/sph/tait.hpp>
 
 namespace krene::sph {
+
+/// Spares the fluid far from any wall the search for wall particles.
+template <class Real, int D>
+struct NearWall {
+    Enclosure<Real, D> enclosure;
+    Real reach;
+
+    template <class T>
+    KRENE_INLINE bool operator()(const Vec<T, D>& position) const {
+        return enclosure.is_near(position, reach);
+    }
+};
 
 /// Kernel-weighted sums of the fluid around a place.
 template <class T, int D>

@@ -28,9 +28,9 @@ KRENE_INLINE void store_compressed(void* to, Pack<Real> values, unsigned keep) {
 #if defined(__AVX512F__)
     // Compressing in a register is several times faster than the instruction that compresses to memory.
     if constexpr (std::is_same_v<Real, float>) {
-        _mm512_storeu_ps(to, _mm512_mask_compress_ps(values.lanes, static_cast<__mmask16>(keep), values.lanes));
+        _mm512_storeu_ps(to, _mm512_maskz_compress_ps(static_cast<__mmask16>(keep), values.lanes));
     } else {
-        _mm512_storeu_pd(to, _mm512_mask_compress_pd(values.lanes, static_cast<__mmask8>(keep), values.lanes));
+        _mm512_storeu_pd(to, _mm512_maskz_compress_pd(static_cast<__mmask8>(keep), values.lanes));
     }
 #elif defined(__AVX2__)
     const auto bytes = static_cast<long long>(compress_table<Pack<Real>::width>[keep]);

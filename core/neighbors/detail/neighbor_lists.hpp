@@ -41,6 +41,7 @@ class ListBuilder {
     using T = Pack<Real>;
     static constexpr int D = Index::dimensions;
     static constexpr int width = Lists::width;
+    static constexpr int most_runs = 64;
     static constexpr int most_packs = 256;
 
 public:
@@ -79,8 +80,6 @@ private:
         return Periodic ? index_.periodicity.shortest(offset) : offset;
     }
 
-    /// Runs differ in length, and a loop over each would be mispredicted. So they are first cut into packs,
-    /// with no branch for a run of usual length, and the packs are then staged in one loop.
     KRENE_INLINE void search_group(int world, const Vec<T, D>& position) {
         const T lane = lane_numbers<Real>();
         const auto in_group = lane >= Real(first_) && lane < Real(last_);
@@ -90,8 +89,27 @@ private:
             low_[a] = least_lane(coordinate);
             high_[a] = greatest_lane(coordinate);
         }
-        unsigned packs = 0;
+        int runs = 0;
+        int points = 0;
         index_.for_each_run(world, low_, high_, [&](int first, int last) __attribute__((always_inline)) {
+            run_first_[runs] = first;
+            run_last_[runs] = last;
+            points |= last - first;
+            if (++runs == most_runs) [[unlikely]] {
+                cut_into_packs(std::exchange(runs, 0));
+            }
+        });
+        if (points != 0) {
+            cut_into_packs(runs);
+        }
+    }
+
+    /// Runs differ in length, and a loop over each would be mispredicted. Here one of usual length takes no branch.
+    void cut_into_packs(int runs) {
+        unsigned packs = 0;
+        for (int run = 0; run < runs; ++run) {
+            int first = run_first_[run];
+            const int last = run_last_[run];
             do {
                 const Entries firsts = Entries(first) + lane_entries() * Entries(width);
                 firsts.store_unaligned(pack_first_ + packs);
@@ -102,10 +120,8 @@ private:
                     stage(std::exchange(packs, 0));
                 }
             } while (first < last);
-        });
-        if (packs > 0) {
-            stage(packs);
         }
+        stage(packs);
     }
 
     KRENE_INLINE void stage(unsigned packs) { index_.periodicity.any ? stage_packs<true>(packs) : stage_packs<false>(packs); }
@@ -123,28 +139,36 @@ private:
         const T reach_squared = square(index_.reach * Real(1.0001));
         const Vec<const Real*, D> coordinates = index_.coordinates;
 
+        const auto load = [&](Entry first) __attribute__((always_inline)) {
+            Vec<T, D> point;
+            KRENE_UNROLL
+            for (int a = 0; a < D; ++a) {
+                point[a] = T::load(coordinates[a] + first);
+            }
+            return point;
+        };
+        unsigned keep[most_packs];
+        for (unsigned pack = 0; pack < packs; ++pack) {
+            Vec<T, D> gap = shortest<Periodic>(load(pack_first_[pack]) - center);
+            KRENE_UNROLL
+            for (int a = 0; a < D; ++a) {
+                gap[a] = max(abs(gap[a]) - half_size[a], T(0));
+            }
+            const unsigned in_run = (1U << std::min<Entry>(pack_remaining_[pack], width)) - 1;
+            keep[pack] = (norm_squared(gap) < reach_squared).bits() & in_run;
+        }
         for (unsigned pack = 0; pack < packs;) {
             std::ptrdiff_t staged = 0;
             for (; pack < packs && staged <= Lists::most_staged - width; ++pack) {
                 const Entry first = pack_first_[pack];
-                Vec<T, D> point;
+                const unsigned kept = keep[pack];
+                const Vec<T, D> point = load(first);
                 KRENE_UNROLL
                 for (int a = 0; a < D; ++a) {
-                    point[a] = T::load(coordinates[a] + first);
+                    store_compressed(staged_[a] + staged, point[a], kept);
                 }
-                Vec<T, D> gap = shortest<Periodic>(point - center);
-                KRENE_UNROLL
-                for (int a = 0; a < D; ++a) {
-                    gap[a] = max(abs(gap[a]) - half_size[a], T(0));
-                }
-                const unsigned in_run = (1U << std::min<Entry>(pack_remaining_[pack], width)) - 1;
-                const unsigned keep = (norm_squared(gap) < reach_squared).bits() & in_run;
-                KRENE_UNROLL
-                for (int a = 0; a < D; ++a) {
-                    store_compressed(staged_[a] + staged, point[a], keep);
-                }
-                store_compressed(staged_entries_ + staged, std::bit_cast<T>(Entries(first) + lane_entries()), keep);
-                staged += std::popcount(keep);
+                store_compressed(staged_entries_ + staged, std::bit_cast<T>(Entries(first) + lane_entries()), kept);
+                staged += std::popcount(kept);
             }
             test_staged<Periodic>(static_cast<int>(staged));
         }
@@ -166,8 +190,9 @@ private:
         }
         const T radius_squared = square(index_.radius);
 
-        // Several queries share each load. Where the group runs out, its last query is done twice over.
-        constexpr int together = 4;
+        // Many queries share each load, which must wait for the addresses of the stores before it.
+        // Where the group runs out, its last query is done twice over.
+        constexpr int together = 8;
         for (int first = first_; first < last_; first += together) {
             Vec<T, D> query[together];
             Entry* end[together];
@@ -230,6 +255,8 @@ private:
     int last_ = 0;
     Vec<Real, D> low_; ///< Its bounding box.
     Vec<Real, D> high_;
+    int run_first_[most_runs];
+    int run_last_[most_runs];
     Entry pack_first_[most_packs];
     Entry pack_remaining_[most_packs]; ///< From the pack's first point to the end of its run.
     alignas(T) Real query_[D][width];
