@@ -1,6 +1,7 @@
 #pragma once
 
 #include <krene/core/math/lanes.hpp>
+#include <krene/core/prefetch.hpp>
 #include <krene/core/record.hpp>
 
 #ifndef KRENE_GPU_PATH
@@ -43,6 +44,7 @@ struct Block {
     template <class Item>
     [[nodiscard]] KRENE_INLINE const Item* items(const Item* array, Item* spare) const {
         if (lane_count<Real> == 1 || count == lane_count<Real>) [[likely]] {
+            prefetch(array + first, 2 * sizeof(Item[lane_count<Real>]), sizeof(Item[lane_count<Real>]));
             return array + first;
         }
         for (int lane = 0; lane < lane_count<Real>; ++lane) {
@@ -56,7 +58,8 @@ struct Block {
         Record spare[lane_count<Real>];
         const Record* own = items(records, spare);
         if constexpr (field_count<Record> == 1 && lane_count<Real> > 1) {
-            return from_fields<WithScalar<Record, Lanes<Real>>>({Lanes<Real>::load(reinterpret_cast<const Real*>(own))});
+            return from_fields<WithScalar<Record, Lanes<Real>>>(
+                {Lanes<Real>::load(reinterpret_cast<const Real*>(own))});
         } else {
             return gather(own, [](int lane) { return lane; });
         }
@@ -76,6 +79,7 @@ struct Block {
         records[first] = values;
 #else
         Record spare[lane_count<Real>];
+        prefetch(records + first, sizeof(spare), sizeof(spare));
         const bool full = count == lane_count<Real>;
         detail::store_transposed(reinterpret_cast<Real*>(full ? records + first : spare), to_fields(values));
         if (!full) [[unlikely]] {

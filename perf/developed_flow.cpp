@@ -95,8 +95,8 @@ void describe(const sph::Definition& d, const std::filesystem::path& path) {
         R"("acoustic_damping": {}, "cubic": {}, "summation": {}, "verlet": {}}})",
         fmt::join(d.domain.max, ", "), fmt::join(d.gravity, ", "), sph.spacing, sph.support.value(), sph.density,
         sph.sound_speed.value(), sph.exponent, sph.viscosity, sph.artificial_viscosity.value(), sph.density_diffusion,
-        d.time.step.value(), sph.acoustic_damping, sph.kernel == sph::KernelKind::cubic, sph.density_method == sph::DensityMethod::summation,
-        d.time.scheme == sph::Scheme::verlet);
+        d.time.step.value(), sph.acoustic_damping, sph.kernel == sph::KernelKind::cubic,
+        sph.density_method == sph::DensityMethod::summation, d.time.scheme == sph::Scheme::verlet);
 }
 
 } // namespace

@@ -18,7 +18,7 @@ struct Enclosure {
     const Solid<Real, D>* obstacles = nullptr;
     int obstacle_count = 0;
     Real restitution = 0;
-    Real clearance = 0; ///< Kept from obstacles, so that rounding never leaves a particle inside one.
+    Real clearance = 0; ///< Kept from every surface, so that rounding never puts a particle behind one.
 
     /// Whether any lane is within `reach` of a wall or an obstacle.
     template <class T>
@@ -54,10 +54,12 @@ struct Enclosure {
         KRENE_UNROLL
         for (int a = 0; a < D; ++a) {
             if (periodicity.period[a] == 0) {
+                const T low(clearance);
+                const T high(size[a] - clearance);
                 const T x = motion.position[a];
                 const T v = motion.velocity[a];
-                const auto leaving = (x < T(0) && v < T(0)) || (T(size[a]) < x && T(0) < v);
-                motion.position[a] = min(max(x, T(0)), T(size[a]));
+                const auto leaving = (x < low && v < T(0)) || (high < x && T(0) < v);
+                motion.position[a] = min(max(x, low), high);
                 motion.velocity[a] = select(leaving, T(-restitution) * v, v);
             }
         }

@@ -37,7 +37,7 @@ struct Periodicity {
     [[nodiscard]] KRENE_INLINE Vec<T, D> wrapped(Vec<T, D> point) const {
         KRENE_UNROLL
         for (int a = 0; a < D; ++a) {
-            if (period[a] > 0) {
+            if (any && period[a] > 0) {
                 const T low(origin[a]);
                 const T high(origin[a] + period[a]);
                 const T turns = nearest((point[a] - low) * T(inverse_period[a]) - T(Real(0.5)));

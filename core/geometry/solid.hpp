@@ -76,8 +76,8 @@ private:
     template <class T, int N>
     KRENE_INLINE static Proximity<T, N> to_point(const Vec<T, N>& offset) {
         const T length_squared = norm_squared(offset);
-        const T inverse_length = guarded_inverse_length(length_squared);
-        return {length_squared * inverse_length, inverse_length * offset};
+        const T length = sqrt(length_squared);
+        return {length, length * guarded_inverse(length_squared) * offset};
     }
 
     /// Outside, the nearest point is the clamped one. Inside, it is on the nearest face.

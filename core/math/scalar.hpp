@@ -45,20 +45,6 @@ KRENE_INLINE T sqrt(T x) {
     return std::sqrt(x);
 }
 
-/// 1 / sqrt(x) for a positive, normal x, to within a few units in the last place.
-template <std::floating_point T>
-KRENE_INLINE T rsqrt(T x) {
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
-    if constexpr (std::is_same_v<T, float>) {
-        return ::rsqrtf(x);
-    } else {
-        return ::rsqrt(x);
-    }
-#else
-    return T(1) / std::sqrt(x);
-#endif
-}
-
 /// The nearest whole number.
 template <std::floating_point T>
 KRENE_INLINE T nearest(T x) {

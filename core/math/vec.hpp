@@ -81,12 +81,6 @@ KRENE_INLINE T guarded_inverse(const T& length_squared) {
     return T(1) / max(length_squared, T(1e-18F));
 }
 
-/// 1 / length, kept finite at zero length along with its derivative. It is exact for lengths above 1e-12.
-template <class T>
-KRENE_INLINE T guarded_inverse_length(const T& length_squared) {
-    return rsqrt(max(length_squared, T(1e-24F)));
-}
-
 template <class Mask, class T, int N>
 KRENE_INLINE Vec<T, N> select(const Mask& condition, Vec<T, N> if_true, const Vec<T, N>& if_false) {
     KRENE_UNROLL

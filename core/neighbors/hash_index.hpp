@@ -2,6 +2,7 @@
 
 #include <krene/core/geometry/periodicity.hpp>
 #include <krene/core/neighbors/detail/strip_grid.hpp>
+#include <krene/core/prefetch.hpp>
 
 namespace krene {
 
@@ -30,24 +31,18 @@ struct HashIndex {
         if (grid.slots == 0) {
             return;
         }
+        if (grid.keys == nullptr && !crosses_a_face(low, high)) {
+            return for_each_whole_row(world, low, high, visit);
+        }
         const Cells xs = cells_near(0, low[0], high[0]);
         const Cells ys = cells_near(1, low[1], high[1]);
         const Cells zs = D == 3 ? cells_near(D - 1, low[D - 1], high[D - 1]) : Cells{0, 0, 0, 0};
-        if (xs.last < 0) {
-            return;
-        }
-        const bool whole_rows = grid.keys == nullptr && xs.gap_after == xs.last;
         for (int z = zs.first; z <= zs.last; z = zs.after(z)) {
             for (int y = ys.first; y <= ys.last; y = ys.after(y)) {
                 typename Grid::Cell cell{};
                 cell[D - 1] = z;
                 cell[1] = y;
-                if (whole_rows) {
-                    const int row = grid.slot(world, grid.key(cell));
-                    visit(points_before(row, xs.first), points_before(row, xs.last + 1));
-                } else {
-                    for_each_strip(world, cell, xs, visit);
-                }
+                for_each_strip(world, cell, xs, visit);
             }
         }
     }
@@ -92,7 +87,38 @@ private:
         return {lower.first, lower.last, upper.first, upper.last};
     }
 
-    /// A hash table keeps only a strip's points together, where a plain directory keeps a whole row's.
+    [[nodiscard]] KRENE_INLINE bool crosses_a_face(const Vec<Real, D>& low, const Vec<Real, D>& high) const {
+        bool crosses = false;
+        for (int a = 0; periodicity.any && a < D; ++a) {
+            const Real origin = periodicity.origin[a];
+            const Real period = periodicity.period[a];
+            crosses |= period > 0 && (low[a] - reach < origin || high[a] + reach > origin + period);
+        }
+        return crosses;
+    }
+
+    /// The usual case. A plain directory keeps a row's points together, so each row is one run.
+    template <class Visit>
+    KRENE_INLINE void for_each_whole_row(int world, const Vec<Real, D>& low, const Vec<Real, D>& high,
+                                         const Visit& visit) const {
+        Vec<Cells, 3> cells{};
+        KRENE_UNROLL
+        for (int a = 0; a < D; ++a) {
+            cells[a] = cells_between(a, low[a] - reach, high[a] + reach);
+            if (cells[a].last < 0) {
+                return;
+            }
+        }
+        const HashIndex local = *this; // Which the visitor's stores cannot alias.
+        for (int z = cells[2].first; z <= cells[2].last; ++z) {
+            int row = world * local.grid.slots + (z * local.grid.strips[1] + cells[1].first) * local.grid.strips[0];
+            for (int y = cells[1].first; y <= cells[1].last; ++y, row += local.grid.strips[0]) {
+                visit(local.points_before(row, cells[0].first), local.points_before(row, cells[0].last + 1));
+            }
+        }
+    }
+
+    /// A hash table keeps only a strip's points together.
     template <class Visit>
     KRENE_INLINE void for_each_strip(int world, typename Grid::Cell cell, const Cells& xs, const Visit& visit) const {
         constexpr int in_strip = Grid::bins_per_strip - 1;
@@ -110,7 +136,10 @@ private:
     [[nodiscard]] KRENE_INLINE int points_before(int slot, int bin) const {
         const int* before = strips_before + slot + static_cast<unsigned>(bin) / Grid::bins_per_strip;
         const int occupied = before[1] - before[0];
-        return bin_start[before[0] * Grid::bins_per_strip + occupied * (bin & (Grid::bins_per_strip - 1))];
+        const int* start =
+            bin_start + (before[0] * Grid::bins_per_strip + (-occupied & bin & (Grid::bins_per_strip - 1)));
+        prefetch(start, 64, 1);
+        return *start;
     }
 };
 

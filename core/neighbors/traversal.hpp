@@ -33,9 +33,9 @@ KRENE_INLINE void for_each_neighbor(const Index& index, int world, const Vec<Rea
 /// For each lane of a block, the sum of `term(neighbor)` over the points within the radius of `position`. A point
 /// at the position itself counts. `neighbor(records)` loads the neighbour's record from an array in sorted order.
 /// Terms are added in an order that depends only on the neighbours' places and ids.
-template <class Sum, class Index, class Real, int D, class Term>
+template <class Sum, class Index, class Real, int D, class Record, class Term>
 KRENE_INLINE Sum fold_neighbors(const Index& index, const Block<Real>& block, const Vec<Lanes<Real>, D>& position,
-                                const Term& term) {
+                                [[maybe_unused]] const Record* most_read, const Term& term) {
     auto total = Fields<Sum>::filled(0);
 #ifdef KRENE_GPU_PATH
     for_each_neighbor(index, block.world, position,
@@ -57,7 +57,7 @@ KRENE_INLINE Sum fold_neighbors(const Index& index, const Block<Real>& block, co
         total = sum;
     };
     const typename detail::ListBuilder<Index>::Consume consume = std::cref(add_lists);
-    detail::ListBuilder<Index>(index, consume).search(block, position);
+    detail::ListBuilder<Index>(index, consume, most_read).search(block, position);
 #endif
     return from_fields<Sum>(total);
 }
@@ -68,7 +68,7 @@ template <class Index, class Real, class Self, class Other, class Term>
 KRENE_INLINE auto sum_pairs(const Index& index, const Block<Real>& block, const Self& self, const Other* others,
                             const Term& term) {
     using Sum = decltype(term(Pair<Lanes<Real>, Index::dimensions>{}, self, WithScalar<Other, Lanes<Real>>{}));
-    return fold_neighbors<Sum>(index, block, self.position, [&](const auto& neighbor) {
+    return fold_neighbors<Sum>(index, block, self.position, others, [&](const auto& neighbor) {
         const auto other = neighbor(others);
         return term(pair_between(index.periodicity, self.position, other.position), self, other);
     });

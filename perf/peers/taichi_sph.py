@@ -162,7 +162,9 @@ class Solver:
                 velocity += weight * self.samples[j].velocity
         mean = 1 / ti.max(weights, 1e-12)
         pressure *= mean
-        self.wall_samples[i] = Sample(-mean * velocity, pressure / (1 + ti.max(pressure, 0.0) / self.flow.stiffness) ** 2)
+        self.wall_samples[i] = Sample(
+            -mean * velocity, pressure / (1 + ti.max(pressure, 0.0) / self.flow.stiffness) ** 2
+        )
         self.wet[i] = ti.i8(0)
 
     @ti.func

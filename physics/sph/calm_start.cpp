@@ -2,7 +2,6 @@
 
 #include <krene/physics/sph/defaults.hpp>
 
-
 #include <algorithm>
 #include <cmath>
 
@@ -32,7 +31,8 @@ std::vector<double> settle_surface(const Definition& definition, const Lattice& 
             for (int j = std::max(i - reach, 0); j <= i + reach; ++j) {
                 const double offset = (depth(i) - depth(j)) * pitch;
                 for (const double distance_squared : across) {
-                    downward -= (depth(i) + depth(j)) * pitch * kernel.slope(distance_squared + square(offset)) * offset;
+                    downward -=
+                        (depth(i) + depth(j)) * pitch * kernel.slope(distance_squared + square(offset)) * offset;
                 }
             }
             // A layer is held the more stiffly the deeper it lies.

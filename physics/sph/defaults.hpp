@@ -23,7 +23,9 @@ void fill_defaults(Definition& definition, const Layout& layout);
 /// Calls `visit` with the offset of every lattice point within the kernel's radius.
 template <class Visit>
 void for_each_offset(const Kernel<double>& kernel, const Lattice& lattice, const Visit& visit) {
-    const auto reach = [&](int a) { return a < lattice.dimensions ? static_cast<int>(kernel.radius / lattice.pitch[a]) : 0; };
+    const auto reach = [&](int a) {
+        return a < lattice.dimensions ? static_cast<int>(kernel.radius / lattice.pitch[a]) : 0;
+    };
     for (int z = -reach(2); z <= reach(2); ++z) {
         for (int y = -reach(1); y <= reach(1); ++y) {
             for (int x = -reach(0); x <= reach(0); ++x) {

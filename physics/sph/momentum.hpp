@@ -27,7 +27,8 @@ struct Momentum {
                slope * (T(2) * k.viscosity) * velocity;
     }
 
-    /// Walls never pull, so that water can leave a ceiling. They take no artificial viscosity, which would thicken their boundary layers far beyond water's.
+    /// Walls never pull, so that water can leave a ceiling. They take no artificial viscosity, which would thicken
+    /// their boundary layers far beyond water's.
     template <class T, int D>
     KRENE_INLINE Vec<T, D> operator()(const Coefficients<T, D>& k, const Pair<T, D>& pair,
                                       const FluidSample<T, D>& self, const WallSample<T, D>& wall) const {

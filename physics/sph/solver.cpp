@@ -104,8 +104,7 @@ Solver<Real, D>::Solver(const Plan& plan, const Layout& layout, const Seeds& see
     : kernel_(normalised_kernel(plan.definition, layout.lattice()).template as<Real>()),
       tait_{plan.definition.sph.exponent}, density_method_(plan.definition.sph.density_method),
       coefficients_(coefficients_of<Real, D>(plan.definition)), obstacles_(obstacles_of<Real, D>(plan.definition)),
-      enclosure_(enclosure_of(plan.definition, layout, obstacles_)),
-      wall_hash_(kernel_.radius, enclosure_.periodicity),
+      enclosure_(enclosure_of(plan.definition, layout, obstacles_)), wall_hash_(kernel_.radius, enclosure_.periodicity),
       particles_("sph: particles", 2, {static_cast<int>(plan.fluid_particles)}),
       ids_("sph: ids", 2, particles_.extent()), fluid_hash_(kernel_.radius, enclosure_.periodicity) {
     place_walls(plan, layout);

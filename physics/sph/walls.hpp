@@ -52,7 +52,8 @@ struct ExtrapolateToWall {
                                              const Smoothed<T, D>& fluid) const {
         const T mean = fluid.normaliser();
         const T pressure = mean * fluid.pressure;
-        const T density = T(1) + max(pressure - k.background_pressure, T(0)) / k.stiffness; // Tait's equation, to first order.
+        const T density =
+            T(1) + max(pressure - k.background_pressure, T(0)) / k.stiffness; // Tait's equation, to first order.
         return {wall.position, wall.grip, T(2) * wall.velocity - mean * fluid.velocity, pressure / square(density)};
     }
 };

@@ -7,7 +7,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
 
 namespace krene::test {
@@ -26,7 +25,7 @@ void apply_functions(int size, const Real* x, Vec<Real, 5>* results) {
             using T = Lanes<Real>;
             const T v = block.load(x);
             const T piecewise = select((v < T(0) && v > T(-50)) || !(v <= T(50)), min(v, T(70)), max(-v, T(-20)));
-            block.store(results, {sqrt(abs(v)), rsqrt(abs(v)), nearest(v), T(1) / v, piecewise});
+            block.store(results, {sqrt(abs(v)), guarded_inverse(square(v)), nearest(v), T(1) / v, piecewise});
         });
 }
 
@@ -42,10 +41,11 @@ TYPED_TEST(LanesOf, FunctionsAgreeWithTheStandardLibrary) {
     for (std::size_t i = 0; i < x.size(); ++i) {
         const TypeParam v = x[i];
         EXPECT_EQ(results[i][0], std::sqrt(std::abs(v)));
-        EXPECT_NEAR(results[i][1] * std::sqrt(std::abs(double{v})), 1, 4 * std::numeric_limits<TypeParam>::epsilon());
+        EXPECT_EQ(results[i][1], 1 / (v * v));
         EXPECT_EQ(results[i][2], std::rint(v));
         EXPECT_EQ(results[i][3], 1 / v);
-        EXPECT_EQ(results[i][4], (v < 0 && v > -50) || v > 50 ? std::min<TypeParam>(v, 70) : std::max<TypeParam>(-v, -20));
+        EXPECT_EQ(results[i][4],
+                  (v < 0 && v > -50) || v > 50 ? std::min<TypeParam>(v, 70) : std::max<TypeParam>(-v, -20));
     }
 }
 

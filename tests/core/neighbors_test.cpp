@@ -75,9 +75,8 @@ void search(const HashIndex<Real, D>& index, Extent extent, const Tagged<Real, D
         });
     Kokkos::parallel_for(
         "test: each neighbour", extent.total(), KOKKOS_LAMBDA(int i) {
-            for_each_neighbor(index, i / extent.per_world, queries[i].position, [&](int j) {
-                one_by_one[i] += Vec<Real, 3>{1, sorted[j].tags[0], sorted[j].tags[1]};
-            });
+            for_each_neighbor(index, i / extent.per_world, queries[i].position,
+                              [&](int j) { one_by_one[i] += Vec<Real, 3>{1, sorted[j].tags[0], sorted[j].tags[1]}; });
         });
 }
 
@@ -229,7 +228,7 @@ TYPED_TEST(Neighbors, TwoClustersAMillionRadiiApartCostWhatOneDoes) {
         TypeParam problem;
         const double side = TypeParam::D == 2 ? 20 : 7;
         problem.scatter(random, 2500, 0, side);
-        problem.scatter(random, 2500, gap, gap + side);
+        problem.scatter(random, 2500, side + gap, 2 * side + gap);
         SpatialHash<typename TypeParam::Real, TypeParam::D> hash(1);
         expect_brute_force(problem, hash);
         return static_cast<double>(hash.allocated_bytes());

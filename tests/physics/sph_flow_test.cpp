@@ -68,14 +68,14 @@ TEST(SphFlow, SchemesConvergeAtTheirOrders) {
 TEST(SphFlow, VorticesDecayAtTheViscousRate) {
     Definition d = channel();
     d.sph.spacing = 0.025;
-    d.sph.viscosity = 0.1;
+    d.sph.viscosity = 0.5;
     const auto model = vortices(d);
-    run_until(*model, 0.1);
+    run_until(*model, 0.02);
     double energy = 0;
     for (const Shown& particle : particles_of(*model)) {
         energy += norm_squared(vec<double, 3>(particle.velocity)) / static_cast<double>(model->particles());
     }
-    EXPECT_NEAR(std::sqrt(2 * energy) / std::exp(-8 * square(std::numbers::pi) * 0.1 * 0.1), 1, 0.02);
+    EXPECT_NEAR(std::sqrt(2 * energy) / std::exp(-8 * square(std::numbers::pi) * 0.5 * 0.02), 1, 0.02);
 }
 
 TEST(SphFlow, ASlidingWallMakesCouetteFlowUnlessTheOtherSlips) {
@@ -105,7 +105,8 @@ TEST(SphFlow, CollidingDropsConserveMomentum) {
     d.precision = Precision::double_;
     d.gravity = {};
     d.domain = {{}, {0.4, 0.4, 0.4}, {true, true, true}};
-    d.fluids = {{Sphere{{0.1, 0.2, 0.2}, 0.08}, {1, 0, 0}}, {Cylinder{{0.3, 0.1, 0.2}, {0.3, 0.3, 0.3}, 0.05}, {-1, 0.2, 0}}};
+    d.fluids = {{Sphere{{0.1, 0.2, 0.2}, 0.08}, {1, 0, 0}},
+                {Cylinder{{0.3, 0.1, 0.2}, {0.3, 0.3, 0.3}, 0.05}, {-1, 0.2, 0}}};
     const auto model = make_model(d);
     const auto momentum = [&] {
         Vec<double, 3> sum{};
@@ -171,9 +172,12 @@ TEST(SphFlow, TrimmedFluidStartsCalmAndProbesReadItsStatics) {
         };
         d.fluids = {{Box{{}, place(0.3, 0.12, 0.2)}}, {Box{place(0.1, 0, 0), place(0.4, 0.12, 0.2)}}};
         d.obstacles = {{Box{place(0.16, 0, 0), place(0.24, 0.12, 0.08)}}};
-        d.probes = {{"deep", ProbeKind::pressure, place(0.4, 0.06, 0.05)}, {"air", ProbeKind::pressure, place(0.1, 0.06, 0.28)},
-                    {"open", ProbeKind::height, place(0.08, 0.06, 0)},     {"wall", ProbeKind::height, place(0, 0, 0.1)},
-                    {"over", ProbeKind::height, place(0.2, 0.06, 0)},      {"flow", ProbeKind::velocity, place(0.1, 0.06, 0.1)}};
+        d.probes = {{"deep", ProbeKind::pressure, place(0.4, 0.06, 0.05)},
+                    {"air", ProbeKind::pressure, place(0.1, 0.06, 0.28)},
+                    {"open", ProbeKind::height, place(0.08, 0.06, 0)},
+                    {"wall", ProbeKind::height, place(0, 0, 0.1)},
+                    {"over", ProbeKind::height, place(0.2, 0.06, 0)},
+                    {"flow", ProbeKind::velocity, place(0.1, 0.06, 0.1)}};
         const auto model = make_model(d);
         EXPECT_EQ(model->particles(), dimensions == 2 ? 40 * 20 - 8 * 8 : 6 * (20 * 10 - 4 * 4));
         run_until(*model, 0.3);

@@ -245,7 +245,8 @@ TEST(SphReference, FiveStepsAgreeUnderRandomOptions) {
         const std::vector<Shown> end = particles_of(*model);
         for (std::size_t i = 0; i < end.size(); ++i) {
             const Body& expected = reference.fluid()[i];
-            ASSERT_LT(std::sqrt(norm_squared(reference.offset(vec<double, 3>(end[i].position), expected.x))), tolerance);
+            ASSERT_LT(std::sqrt(norm_squared(reference.offset(vec<double, 3>(end[i].position), expected.x))),
+                      tolerance);
             ASSERT_LT(std::sqrt(norm_squared(vec<double, 3>(end[i].velocity) - expected.v)), tolerance);
             ASSERT_NEAR(end[i].density / expected.rho, 1, tolerance);
         }

@@ -9,7 +9,8 @@ namespace krene::test {
 namespace {
 
 std::vector<double> doubles(const FrameField& field) {
-    return std::visit([](const auto& values) { return std::vector<double>(values.begin(), values.end()); }, field.values);
+    return std::visit([](const auto& values) { return std::vector<double>(values.begin(), values.end()); },
+                      field.values);
 }
 
 std::vector<double> doubles(const Frame& frame, const std::string& name) {
@@ -34,7 +35,8 @@ std::vector<Shown> particles_of(Model& model) {
             throw std::logic_error("an id occurs twice");
         }
         seen[id] = true;
-        particles[id] = {{x[3 * i], x[3 * i + 1], x[3 * i + 2]}, {v[3 * i], v[3 * i + 1], v[3 * i + 2]}, density[i], pressure[i]};
+        particles[id] = {
+            {x[3 * i], x[3 * i + 1], x[3 * i + 2]}, {v[3 * i], v[3 * i + 1], v[3 * i + 2]}, density[i], pressure[i]};
     }
     return particles;
 }

@@ -87,20 +87,6 @@ struct Pack {
     KRENE_INLINE friend Pack sqrt(Pack x) { return Pack(xsimd::sqrt(x.lanes)); }
     KRENE_INLINE friend Pack nearest(Pack x) { return Pack(xsimd::nearbyint(x.lanes)); }
 
-    /// Newton's iteration from the hardware's estimate doubles the correct bits each time, and avoids the divider.
-    KRENE_INLINE friend Pack rsqrt(Pack x) {
-#if defined(__AVX512F__)
-        const auto refine = [half = Real(0.5) * x](Pack y) { return y * (Real(1.5) - half * y * y); };
-        if constexpr (std::is_same_v<Real, float>) {
-            return refine(Pack(Batch(_mm512_maskz_rsqrt14_ps(0xFFFF, x.lanes))));
-        } else {
-            return refine(refine(Pack(Batch(_mm512_maskz_rsqrt14_pd(0xFF, x.lanes)))));
-        }
-#else
-        return Real(1) / sqrt(x);
-#endif
-    }
-
     KRENE_INLINE friend Real least_lane(Pack x) { return fold<true, width / 2>(x); }
     KRENE_INLINE friend Real greatest_lane(Pack x) { return fold<false, width / 2>(x); }
 

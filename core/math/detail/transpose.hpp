@@ -84,8 +84,8 @@ KRENE_INLINE Vec<Pack<Real>, 2 * unit_width<Real>> load_two_units(const Address&
         KRENE_UNROLL
         for (int k = 0; k < unit; ++k) {
             const int lane = 2 * half * unit + k;
-            halves[half][k] = std::bit_cast<Pack<Real>>(
-                _mm512_insertf64x4(_mm512_castpd256_pd512(load(lane)), load(lane + unit), 1));
+            halves[half][k] =
+                std::bit_cast<Pack<Real>>(_mm512_insertf64x4(_mm512_castpd256_pd512(load(lane)), load(lane + unit), 1));
         }
         halves[half] = transpose_units(halves[half]);
     }

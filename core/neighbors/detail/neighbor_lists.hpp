@@ -48,7 +48,10 @@ public:
     /// `consume` is called whenever the lists are full, and at the end, so a dense clump loses no neighbour.
     using Consume = std::function<void(const Lists&)>;
 
-    ListBuilder(const Index& index, const Consume& consume) : index_(index), consume_(consume) {}
+    /// `records` are what it will read, and are fetched into the cache meanwhile.
+    template <class Record>
+    ListBuilder(const Index& index, const Consume& consume, const Record* records)
+        : index_(index), consume_(consume), records_(records), record_bytes_(sizeof(Record)) {}
 
     [[gnu::noinline]] void search(const Block<Real>& block, const Vec<T, D>& queries) {
         const Vec<T, D> position = index_.periodicity.wrapped(queries);
@@ -106,6 +109,15 @@ private:
 
     /// Runs differ in length, and a loop over each would be mispredicted. Here one of usual length takes no branch.
     void cut_into_packs(int runs) {
+        // From block to block each run slides on by about a block's length. Of every three rows, two were read a row
+        // of blocks ago and are still in the cache.
+        for (int run = 2; run < runs; run += 3) {
+            prefetch(records_, std::ptrdiff_t{run_last_[run] - width} * record_bytes_, width * record_bytes_);
+            KRENE_UNROLL
+            for (int a = 0; a < D; ++a) {
+                prefetch(index_.coordinates[a] + run_last_[run], sizeof(T), sizeof(T));
+            }
+        }
         unsigned packs = 0;
         for (int run = 0; run < runs; ++run) {
             int first = run_first_[run];
@@ -113,7 +125,7 @@ private:
             do {
                 const Entries firsts = Entries(first) + lane_entries() * Entries(width);
                 firsts.store_unaligned(pack_first_ + packs);
-                (Entries(last) - firsts).store_unaligned(pack_remaining_ + packs);
+                xsimd::min(Entries(last) - firsts, Entries(width)).store_unaligned(pack_length_ + packs);
                 packs += std::min(static_cast<unsigned>(last - first + width - 1) / width, unsigned{width});
                 first += width * width;
                 if (packs > most_packs - width) [[unlikely]] {
@@ -124,7 +136,9 @@ private:
         stage(packs);
     }
 
-    KRENE_INLINE void stage(unsigned packs) { index_.periodicity.any ? stage_packs<true>(packs) : stage_packs<false>(packs); }
+    KRENE_INLINE void stage(unsigned packs) {
+        index_.periodicity.any ? stage_packs<true>(packs) : stage_packs<false>(packs);
+    }
 
     template <bool Periodic>
     [[gnu::noinline]] void stage_packs(unsigned packs) {
@@ -154,7 +168,7 @@ private:
             for (int a = 0; a < D; ++a) {
                 gap[a] = max(abs(gap[a]) - half_size[a], T(0));
             }
-            const unsigned in_run = (1U << std::min<Entry>(pack_remaining_[pack], width)) - 1;
+            const unsigned in_run = (1U << pack_length_[pack]) - 1;
             keep[pack] = (norm_squared(gap) < reach_squared).bits() & in_run;
         }
         for (unsigned pack = 0; pack < packs;) {
@@ -184,6 +198,7 @@ private:
         if (lists_.longest > Lists::most_staged) {
             flush();
         }
+        filler_ = staged > 0 ? staged_entries_[0] : filler_;
         // The last pack is filled with points that fail every comparison.
         for (int a = 0; a < D; ++a) {
             T(std::numeric_limits<Real>::quiet_NaN()).store(staged_[a] + staged);
@@ -238,10 +253,11 @@ private:
         if (longest == 0) {
             return;
         }
+        const Entries filler(filler_);
         for (int lane = 0; lane < width; ++lane) {
             Entry k = lists_.length[lane];
             do {
-                Entries(0).store_unaligned(lists_.entries[lane] + k);
+                filler.store_unaligned(lists_.entries[lane] + k);
                 k += width;
             } while (k < longest);
         }
@@ -251,14 +267,17 @@ private:
 
     const Index& index_;
     const Consume& consume_;
+    const void* records_;
+    int record_bytes_;
     int first_ = 0; ///< The lanes of the present group.
     int last_ = 0;
+    Entry filler_ = 0; ///< Any point that is in the cache anyway.
     Vec<Real, D> low_; ///< Its bounding box.
     Vec<Real, D> high_;
     int run_first_[most_runs];
     int run_last_[most_runs];
     Entry pack_first_[most_packs];
-    Entry pack_remaining_[most_packs]; ///< From the pack's first point to the end of its run.
+    Entry pack_length_[most_packs];
     alignas(T) Real query_[D][width];
     alignas(T) Real staged_[D][Lists::most_staged + width];
     alignas(T) Entry staged_entries_[Lists::most_staged + width];
