@@ -3,6 +3,7 @@
 #include <krene/core/frame.hpp>
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,10 @@ public:
     /// One name per value of `sample_probes`. A vector probe has one per axis: "name.x", "name.y".
     [[nodiscard]] virtual std::vector<std::string> probe_columns() const = 0;
     [[nodiscard]] virtual std::vector<double> sample_probes() = 0;
+
+    /// What a controller may set. The values hold until they are set again, and start at zero.
+    [[nodiscard]] virtual int controls() const { return 0; }
+    virtual void set_controls(std::span<const double> /*values*/) {}
 
     /// Copies the present state into `frame`, reusing its storage.
     virtual void snapshot(Frame& frame) = 0;

@@ -15,7 +15,7 @@ enum class KernelKind : std::uint8_t { wendland, cubic, poly6_spiky };
 enum class DensityMethod : std::uint8_t { continuity, summation };
 enum class Scheme : std::uint8_t { verlet, euler };
 enum class WallKind : std::uint8_t { pressure, collision };
-enum class ProbeKind : std::uint8_t { pressure, velocity, height };
+enum class ProbeKind : std::uint8_t { pressure, velocity, height, position, distance, farthest, energy };
 
 struct Domain {
     Triple min{};
@@ -27,6 +27,7 @@ struct Domain {
 struct Settings {
     double spacing = 0;
     double density = 1000;
+    std::optional<double> mass; ///< Of a particle. Unset, it is such that the lattice has exactly the density.
     double viscosity = 1e-6; ///< Kinematic.
     std::optional<double> sound_speed;
     int exponent = 7; ///< Of Tait's equation.
@@ -64,15 +65,26 @@ struct Obstacle {
     Surface surface{};
 };
 
+/// Accelerates the fluid inside a shape by gain * (control + the controller's output), axis by axis.
+struct Actuator {
+    Shape shape;
+    Triple gain{};
+    Triple control{};
+};
+
+inline constexpr int most_actuators = 8;
+
+/// Besides the fields at a place, a probe can give the `position` of the particle that starts nearest to it, the
+/// `distance` from it to the nearest or the `farthest` particle, or the fluid's mean kinetic `energy` per unit mass.
 struct Probe {
     std::string name;
     ProbeKind kind = ProbeKind::pressure;
-    Triple at{};
+    std::optional<Triple> at{}; ///< Energy takes none. Without one, a distance is measured from the target.
 };
 
 /// A probe's columns in the output: its name, or for a vector "name.x", "name.y" and so on.
 inline std::vector<std::string> columns_of(const Probe& probe, int dimensions) {
-    if (probe.kind != ProbeKind::velocity) {
+    if (probe.kind != ProbeKind::velocity && probe.kind != ProbeKind::position) {
         return {probe.name};
     }
     std::vector<std::string> columns{probe.name + ".x", probe.name + ".y", probe.name + ".z"};
@@ -97,6 +109,8 @@ struct Definition {
     Walls walls;
     std::vector<Fluid> fluids;
     std::vector<Obstacle> obstacles;
+    std::vector<Actuator> actuators;
+    std::optional<Triple> target; ///< The scene's target.center.
     std::vector<Probe> probes;
     Time time;
 };

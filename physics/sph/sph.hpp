@@ -1,5 +1,6 @@
 #pragma once
 
+#include <krene/core/batch.hpp>
 #include <krene/core/model.hpp>
 #include <krene/physics/sph/definition.hpp>
 
@@ -27,5 +28,11 @@ std::unique_ptr<Model> make_model(const Definition& definition);
 /// As above, but with the fluid of `start` in place of the lattice. It needs `velocity` and `density` fields, and
 /// ids follow its order. The definition's fluids still set the defaults.
 std::unique_ptr<Model> make_model(const Definition& definition, const Frame& start);
+
+/// `worlds` copies of the problem, to differentiate. There are `dimensions` controls per actuator. The parameters are
+/// gravity, sph.viscosity, sph.sound_speed, fluid[k].velocity, actuator[k].control, target.center if there is a
+/// target, and initial.positions and initial.velocities, which are added to each particle's start, by id. The
+/// defaults and the starting pressure stay those of the definition, whatever the parameters are set to.
+std::unique_ptr<Batch> make_batch(const Definition& definition, int worlds);
 
 } // namespace krene::sph
