@@ -34,6 +34,7 @@ KRENE_INLINE WithScalar<Record, Lanes<ScalarOf<Record>>> gather(const Record* re
 template <class Real>
 struct Block {
     int world;
+    int number; ///< Among the world's blocks.
     int first;
     int count;
 
@@ -89,14 +90,18 @@ struct Block {
     }
 };
 
+/// How many blocks the items make.
+template <class Real>
+KRENE_INLINE Extent blocks_of(Extent items) {
+    return {(items.per_world + lane_count<Real> - 1) / lane_count<Real>, items.worlds};
+}
+
 namespace detail {
 template <class Real>
 struct Blocks {
     Extent extent;
 
-    [[nodiscard]] KRENE_INLINE int per_world() const {
-        return (extent.per_world + lane_count<Real> - 1) / lane_count<Real>;
-    }
+    [[nodiscard]] KRENE_INLINE int per_world() const { return blocks_of<Real>(extent).per_world; }
 
     /// Blocks differ in their neighbour counts, so threads take them a few at a time.
     [[nodiscard]] auto policy() const {
@@ -107,7 +112,8 @@ struct Blocks {
     [[nodiscard]] KRENE_INLINE Block<Real> operator[](int block) const {
         const int world = extent.worlds == 1 ? 0 : block / per_world();
         const int offset = (block - world * per_world()) * lane_count<Real>;
-        return {world, world * extent.per_world + offset, min(int{lane_count<Real>}, extent.per_world - offset)};
+        return {world, offset / lane_count<Real>, world * extent.per_world + offset,
+                min(int{lane_count<Real>}, extent.per_world - offset)};
     }
 };
 } // namespace detail
@@ -115,6 +121,9 @@ struct Blocks {
 /// Launches `body(block)` over all items.
 template <class Real, class Body>
 void for_each_block(const char* label, Extent extent, const Body& body) {
+    if (extent.total() == 0) {
+        return;
+    }
     const detail::Blocks<Real> blocks{extent};
     Kokkos::parallel_for(label, blocks.policy(), KOKKOS_LAMBDA(int block) { body(blocks[block]); });
 }

@@ -15,8 +15,14 @@ public:
     [[nodiscard]] double time() const { return time_; }
     [[nodiscard]] std::int64_t steps() const { return steps_; }
 
+    /// How many steps from zero come nearest to `target`. Unknown if they adapt.
+    [[nodiscard]] std::optional<double> steps_to(double target) const {
+        return fixed_step_ ? std::optional(std::ceil(target / *fixed_step_ - 0.5)) : std::nullopt;
+    }
+
     [[nodiscard]] bool reached(double target) const {
-        return time_ >= target - (fixed_step_ ? *fixed_step_ / 2 : 1e-12 * target);
+        const std::optional<double> needed = steps_to(target);
+        return needed ? static_cast<double>(steps_) >= *needed : time_ >= target * (1 - 1e-12);
     }
 
     /// Moves on by one step, and returns its length. Adaptive steps share the way to `target` evenly, since one

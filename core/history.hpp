@@ -14,8 +14,15 @@ class History {
 public:
     using Storage = Kokkos::View<Record***, Kokkos::LayoutRight>;
 
-    History(const std::string& label, int depth, Extent extent)
-        : records_(label, depth, extent.worlds, extent.per_world) {}
+    History() = default;
+    History(const std::string& label, int depth, Extent extent) { reset(label, depth, extent); }
+
+    /// Frees the old records first. The new ones are not initialised, so memory is taken only as steps are written.
+    void reset(const std::string& label, int depth, Extent extent) {
+        records_ = {};
+        records_ =
+            Storage(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), depth, extent.worlds, extent.per_world);
+    }
 
     [[nodiscard]] int depth() const { return records_.extent_int(0); }
     [[nodiscard]] Extent extent() const { return {records_.extent_int(2), records_.extent_int(1)}; }

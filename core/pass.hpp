@@ -1,24 +1,26 @@
 #pragma once
 
 // A pass computes one record per item from that item's inputs. It is plain data: what it reads, what it writes,
-// and functions that are generic over their scalar. Running it is therefore separate from defining it.
+// and functions that are generic over their scalar. `run` below executes it, and autodiff/ derives its adjoint and
+// its tangent from the same description.
 
 #include <krene/core/neighbors/traversal.hpp>
 
 namespace krene {
 
-/// An input: the item's own record in another array.
+/// An array of records. The shadow holds their derivatives, and is null for an array that is constant.
 template <class Record>
-struct Own {
-    const Record* records;
+struct Field {
+    Record* values = nullptr;
+    Record* shadow = nullptr;
+};
 
-    explicit Own(const Record* array) : records(array) {}
-
-    template <class Real, class Coefficients, class Self>
-    KRENE_INLINE auto operator()(const Block<Real>& block, const Coefficients& /*unused*/,
-                                 const Self& /*unused*/) const {
-        return block.load(records);
-    }
+/// One record per world. Its shadow has `stride` records per world, so that each block of an adjoint has its own.
+template <class Record>
+struct Shared {
+    const Record* values = nullptr;
+    Record* shadow = nullptr;
+    int stride = 1;
 };
 
 struct Anywhere {
@@ -28,26 +30,44 @@ struct Anywhere {
     }
 };
 
-/// An input: `term(coefficients, pair, self, other)` summed over the item's neighbours. `near(position)` may
-/// rule out cheaply that a block has any.
-template <class Index, class Record, class Term, class Near = Anywhere>
-struct PairSum {
+/// Items in the sorted order of an index. `near(position)` may rule out cheaply that a block has neighbours in it.
+template <class Index, class Near = Anywhere>
+struct Cloud {
     Index index;
-    const Record* others;
+    Extent extent;
+    Near near{};
+};
+
+/// An input: the item's own record in another array.
+template <class Record>
+struct Own {
+    Field<Record> field;
+
+    explicit Own(Field<Record> records) : field(records) {}
+};
+
+/// A sum that its adjoint will work out again. The alternative is room to keep it in, a real per item and field.
+struct NotKept {};
+
+/// An input: `term(coefficients, pair, self, other)` summed over the item's neighbours among the pass's own items.
+template <class Term, class Kept = NotKept>
+struct Mutual {
     Term term;
-    Near near;
+    Kept kept;
 
-    PairSum(const Index& neighbors, const Record* array, const Term& function, const Near& hint = {})
-        : index(neighbors), others(array), term(function), near(hint) {}
+    explicit Mutual(const Term& function, Kept room = {}) : term(function), kept(room) {}
+};
 
-    template <class Real, class Coefficients, class Self>
-    KRENE_INLINE auto operator()(const Block<Real>& block, const Coefficients& coefficients, const Self& self) const {
-        const auto bound = [&](const auto& pair, const auto& own, const auto& other) {
-            return term(coefficients, pair, own, other);
-        };
-        using Sum = decltype(sum_pairs(index, block, self, others, bound));
-        return near(self.position) ? sum_pairs(index, block, self, others, bound) : zero<Sum>();
-    }
+/// An input: the same over its neighbours in another cloud.
+template <class Others, class Record, class Term, class Kept = NotKept>
+struct Across {
+    Others cloud;
+    Field<Record> field;
+    Term term;
+    Kept kept;
+
+    Across(const Others& others, Field<Record> records, const Term& function, Kept room = {})
+        : cloud(others), field(records), term(function), kept(room) {}
 };
 
 /// A tuple that device code can unpack.
@@ -72,29 +92,104 @@ struct Inputs<First, Rest...> {
     }
 };
 
-/// out[i] = finish(coefficients[world], self[i], inputs...).
-template <class Coefficients, class Self, class Out, class Finish, class... Input>
+/// out[i] = finish(coefficients[world], self[i], inputs...), for the items of a cloud.
+template <class Items, class Coefficients, class Self, class Out, class Finish, class... Input>
 struct Pass {
     using Real = ScalarOf<Self>;
+    using T = Lanes<Real>;
 
-    const Coefficients* coefficients;
-    const Self* self;
-    Out* out;
+    const char* name;
+    Items cloud;
+    Shared<Coefficients> coefficients;
+    Field<Self> self;
+    Field<Out> out;
     Finish finish;
     Inputs<Input...> inputs;
+    const int* order = nullptr;
 
-    Pass(const Coefficients* per_world, const Self* read, Out* written, const Finish& function, const Input&... input)
-        : coefficients(per_world), self(read), out(written), finish(function), inputs(input...) {}
+    Pass(const char* label, const Items& items, Shared<Coefficients> per_world, Field<Self> read, Field<Out> written,
+         const Finish& function, const Input&... input)
+        : name(label), cloud(items), coefficients(per_world), self(read), out(written), finish(function),
+          inputs(input...) {}
 
-    /// Stores the block's results, and returns them for a kernel that also reduces them.
-    KRENE_INLINE WithScalar<Out, Lanes<Real>> operator()(const Block<Real>& block) const {
-        const auto shared = convert<Lanes<Real>>(coefficients[block.world]);
-        const auto own = block.load(self);
-        const auto result =
-            inputs.apply([&](const auto&... input) { return finish(shared, own, input(block, shared, own)...); });
-        block.store(out, result);
-        return result;
+    /// Reads self[permutation[i]] instead, which is how items get into sorted order. Such a pass sums no pairs.
+    [[nodiscard]] Pass reordering(const int* permutation) const
+        requires(sizeof...(Input) == 0)
+    {
+        Pass pass = *this;
+        pass.order = permutation;
+        return pass;
+    }
+
+    /// The block's records of `self`, or of its shadow.
+    [[nodiscard]] KRENE_INLINE WithScalar<Self, T> load_self(const Block<Real>& block, const Self* records) const {
+        if constexpr (sizeof...(Input) == 0) {
+            if (order != nullptr) {
+                return block.load(records, order);
+            }
+        }
+        return block.load(records);
+    }
+
+    template <class Record>
+    [[nodiscard]] KRENE_INLINE auto evaluate(const Own<Record>& input, const Block<Real>& block,
+                                             const WithScalar<Coefficients, T>& /*shared*/,
+                                             const WithScalar<Self, T>& /*own*/) const {
+        return block.load(input.field.values);
+    }
+
+    template <class Sum>
+    [[nodiscard]] KRENE_INLINE auto evaluate(const Sum& input, const Block<Real>& block,
+                                             const WithScalar<Coefficients, T>& shared,
+                                             const WithScalar<Self, T>& own) const {
+        const auto term = [&](const auto& pair, const auto& item, const auto& other) {
+            return input.term(shared, pair, item, other);
+        };
+        const auto& others = cloud_of(input);
+        const auto* records = field_of(input).values;
+        using Result = decltype(sum_pairs(others.index, block, own, records, term));
+        const Result sum =
+            others.near(own.position) ? sum_pairs(others.index, block, own, records, term) : zero<Result>();
+        if constexpr (std::is_pointer_v<decltype(input.kept)>) {
+            if (input.kept != nullptr) {
+                block.store(reinterpret_cast<WithScalar<Result, Real>*>(input.kept), sum);
+            }
+        }
+        return sum;
+    }
+
+    /// Where a sum finds its neighbours.
+    template <class Sum>
+    [[nodiscard]] KRENE_INLINE const auto& cloud_of(const Sum& input) const {
+        if constexpr (requires { input.cloud; }) {
+            return input.cloud;
+        } else {
+            return cloud;
+        }
+    }
+
+    template <class Sum>
+    [[nodiscard]] KRENE_INLINE auto field_of(const Sum& input) const {
+        if constexpr (requires { input.field; }) {
+            return input.field;
+        } else {
+            return self;
+        }
+    }
+
+    KRENE_INLINE void operator()(const Block<Real>& block) const {
+        const auto shared = convert<T>(coefficients.values[block.world]);
+        const auto own = load_self(block, self.values);
+        block.store(out.values, inputs.apply([&](const auto&... input) {
+            return finish(shared, own, evaluate(input, block, shared, own)...);
+        }));
     }
 };
+
+/// Runs passes, one after another.
+template <class... Passes>
+void run(const Passes&... passes) {
+    (for_each_block<typename Passes::Real>(passes.name, passes.cloud.extent, passes), ...);
+}
 
 } // namespace krene

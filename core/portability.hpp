@@ -16,9 +16,11 @@
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
 #define KRENE_INLINE KOKKOS_FORCEINLINE_FUNCTION
 #define KRENE_UNROLL
+#define KRENE_UNROLL_FULLY _Pragma("unroll")
 #else
 #define KRENE_INLINE inline __attribute__((always_inline))
-#define KRENE_UNROLL _Pragma("GCC unroll 16")
+#define KRENE_UNROLL _Pragma("GCC unroll 32")
+#define KRENE_UNROLL_FULLY _Pragma("GCC unroll 320")
 #endif
 
 namespace krene {
@@ -38,10 +40,21 @@ void reserve(Kokkos::View<T*>& view, const char* label, std::size_t size, std::s
     }
 }
 
+/// Fills a view from as many values on the host.
+template <class T>
+void copy_to(const Kokkos::View<T*>& view, const T* values) {
+    Kokkos::deep_copy(view, HostSpan<const T>(values, view.size()));
+}
+
+template <class T>
+void copy_from(const Kokkos::View<T*>& view, T* values) {
+    Kokkos::deep_copy(HostSpan<T>(values, view.size()), view);
+}
+
 template <class T>
 Kokkos::View<T*> to_device(const char* label, const T* values, std::size_t size) {
     Kokkos::View<T*> view(Kokkos::view_alloc(std::string(label), Kokkos::WithoutInitializing), size);
-    Kokkos::deep_copy(view, HostSpan<const T>(values, size));
+    copy_to(view, values);
     return view;
 }
 

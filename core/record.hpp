@@ -64,4 +64,29 @@ KRENE_INLINE WithScalar<Record, T> convert(const Record& record) {
     return from_fields<WithScalar<Record, T>>(vec<T, field_count<Record>>(to_fields(record)));
 }
 
+/// The record with `function` applied to each field.
+template <class Record, class Function>
+KRENE_INLINE auto map_fields(const Record& record, const Function& function) {
+    const Fields<Record> fields = to_fields(record);
+    using Result = WithScalar<Record, std::remove_cvref_t<decltype(function(fields[0]))>>;
+    Fields<Result> results;
+    KRENE_UNROLL
+    for (int f = 0; f < field_count<Record>; ++f) {
+        results[f] = function(fields[f]);
+    }
+    return from_fields<Result>(results);
+}
+
+template <class Record>
+KRENE_INLINE auto values_of(const Record& record) {
+    return map_fields(record, [](const auto& field) { return value_of(field); });
+}
+
+/// `function(input)`, marked as one operation for the sake of reverse mode. It may then loop and branch on settings
+/// freely, where a tape would have to grow with it. The function must take every variable through `input`.
+template <class Function, class In>
+KRENE_INLINE auto primitive(const Function& function, const In& input) {
+    return function(input);
+}
+
 } // namespace krene

@@ -3,11 +3,14 @@ krene_add_library(physics
         sph/calm_start.cpp
         sph/checks.cpp
         sph/defaults.cpp
+        sph/field_probes.cpp
         sph/layout.cpp
-        sph/probes.cpp
+        sph/particle_probes.cpp
         sph/simulation.cpp
         sph/solver.cpp
+        sph/solver_adjoint.cpp
         sph/sph.cpp
         sph/watchdog.cpp
+        sph/worlds.cpp
     PUBLIC krene::core
     PRIVATE fmt::fmt)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <krene/core/geometry/solid.hpp>
+#include <krene/core/record.hpp>
 
 namespace krene {
 
@@ -20,18 +21,27 @@ struct Enclosure {
     Real restitution = 0;
     Real clearance = 0; ///< Kept from every surface, so that rounding never puts a particle behind one.
 
+    /// Of the obstacle that the point is nearest to, or deepest in. There must be one.
+    template <class T>
+    [[nodiscard]] KRENE_INLINE Proximity<T, D> nearest_obstacle(const Vec<T, D>& point) const {
+        Proximity<T, D> nearest = obstacles[0].proximity(point, periodicity);
+        for (int k = 1; k < obstacle_count; ++k) {
+            const Proximity<T, D> next = obstacles[k].proximity(point, periodicity);
+            nearest.normal = select(next.distance < nearest.distance, next.normal, nearest.normal);
+            nearest.distance = min(nearest.distance, next.distance);
+        }
+        return nearest;
+    }
+
     /// Whether any lane is within `reach` of a wall or an obstacle.
     template <class T>
     [[nodiscard]] KRENE_INLINE bool is_near(const Vec<T, D>& position, Real reach) const {
-        T nearest(reach);
+        T nearest = obstacle_count > 0 ? nearest_obstacle(position).distance : T(reach);
         KRENE_UNROLL
         for (int a = 0; a < D; ++a) {
             if (periodicity.period[a] == 0) {
                 nearest = min(nearest, min(position[a], T(size[a]) - position[a]));
             }
-        }
-        for (int k = 0; k < obstacle_count; ++k) {
-            nearest = min(nearest, obstacles[k].proximity(position, periodicity).distance);
         }
         return any(nearest < T(reach));
     }
@@ -40,17 +50,25 @@ struct Enclosure {
     /// rebounds with `restitution` times the speed at which it came in.
     template <class T>
     [[nodiscard]] KRENE_INLINE Motion<T, D> collide(const Vec<T, D>& start, Motion<T, D> motion) const {
-        bool touched = false;
-        for (int k = 0; k < obstacle_count; ++k) {
-            const Proximity<T, D> surface = obstacles[k].proximity(motion.position, periodicity);
+        motion = off_walls(motion);
+        if (obstacle_count > 0 && any(nearest_obstacle(values_of(motion.position)).distance < clearance)) {
+            const auto surface = primitive([&](const auto& point) { return nearest_obstacle(point); }, motion.position);
             const auto hit = surface.distance < T(clearance);
-            if (any(hit)) {
-                touched = true;
-                const T approach = min(dot(motion.velocity, surface.normal), T(0));
-                motion.position += select(hit, T(clearance) - surface.distance, T(0)) * surface.normal;
-                motion.velocity -= select(hit, T(1 + restitution) * approach, T(0)) * surface.normal;
-            }
+            const T approach = min(dot(motion.velocity, surface.normal), T(0));
+            motion.position += select(hit, T(clearance) - surface.distance, T(0)) * surface.normal;
+            motion.velocity -= select(hit, T(1 + restitution) * approach, T(0)) * surface.normal;
+            motion = off_walls(motion);
+            // Where two surfaces meet, leaving one can mean entering the other. Such a particle stays where it was.
+            const auto wedged = nearest_obstacle(values_of(motion.position)).distance < clearance / 2;
+            motion = {select(wedged, start, motion.position), select(wedged, Vec<T, D>{}, motion.velocity)};
         }
+        motion.position = periodicity.wrapped(motion.position);
+        return motion;
+    }
+
+private:
+    template <class T>
+    [[nodiscard]] KRENE_INLINE Motion<T, D> off_walls(Motion<T, D> motion) const {
         KRENE_UNROLL
         for (int a = 0; a < D; ++a) {
             if (periodicity.period[a] == 0) {
@@ -63,13 +81,6 @@ struct Enclosure {
                 motion.velocity[a] = select(leaving, T(-restitution) * v, v);
             }
         }
-        // Where two surfaces meet, leaving one can mean entering the other. Such a particle stays where it was.
-        for (int k = 0; touched && k < obstacle_count; ++k) {
-            const auto wedged = obstacles[k].proximity(motion.position, periodicity).distance < T(clearance / 2);
-            motion.position = select(wedged, start, motion.position);
-            motion.velocity = select(wedged, Vec<T, D>{}, motion.velocity);
-        }
-        motion.position = periodicity.wrapped(motion.position);
         return motion;
     }
 };

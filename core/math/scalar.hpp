@@ -51,6 +51,12 @@ KRENE_INLINE T nearest(T x) {
     return std::rint(x);
 }
 
+/// The scalar without its derivatives.
+template <class T>
+KRENE_INLINE const T& value_of(const T& x) {
+    return x;
+}
+
 KRENE_INLINE bool any(bool condition) {
     return condition;
 }
@@ -66,6 +72,11 @@ KRENE_INLINE T least_lane(T x) {
 
 template <Arithmetic T>
 KRENE_INLINE T greatest_lane(T x) {
+    return x;
+}
+
+template <Arithmetic T>
+KRENE_INLINE T sum_of_lanes(T x) {
     return x;
 }
 

@@ -60,6 +60,17 @@ KRENE_INLINE Vec<T, N> vec(const From& v) {
     return result;
 }
 
+/// The components of `a`, then those of `b`.
+template <class T, int N, int M>
+KRENE_INLINE Vec<T, N + M> joined(const Vec<T, N>& a, const Vec<T, M>& b) {
+    Vec<T, N + M> result;
+    KRENE_UNROLL
+    for (int i = 0; i < N + M; ++i) {
+        result[i] = i < N ? a[i] : b[i - N];
+    }
+    return result;
+}
+
 template <class T, int N>
 KRENE_INLINE T dot(const Vec<T, N>& a, const Vec<T, N>& b) {
     T sum = a[0] * b[0];

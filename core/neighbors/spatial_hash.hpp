@@ -15,6 +15,9 @@ class SpatialHash {
 public:
     using Ids = Kokkos::View<const std::int64_t*>;
 
+    /// At a fluid's density. Points that lie alone take a strip each, some 200 bytes.
+    static constexpr std::size_t usual_bytes_per_point = D * sizeof(Real) + 22;
+
     /// Throws InputError unless the radius is positive and finite.
     explicit SpatialHash(Real radius, const Periodicity<Real, D>& periodicity = {});
 

@@ -31,7 +31,8 @@ KRENE_INLINE void for_each_neighbor(const Index& index, int world, const Vec<Rea
 }
 
 /// For each lane of a block, the sum of `term(neighbor)` over the points within the radius of `position`. A point
-/// at the position itself counts. `neighbor(records)` loads the neighbour's record from an array in sorted order.
+/// at the position itself counts. `neighbor(records)` loads the neighbour's record from an array in sorted order,
+/// of which `most_read` is fetched ahead.
 /// Terms are added in an order that depends only on the neighbours' places and ids.
 template <class Sum, class Index, class Real, int D, class Record, class Term>
 KRENE_INLINE Sum fold_neighbors(const Index& index, const Block<Real>& block, const Vec<Lanes<Real>, D>& position,

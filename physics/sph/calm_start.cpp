@@ -47,13 +47,13 @@ std::vector<double> settle_surface(const Definition& definition, const Lattice& 
 CalmStart::CalmStart(const Definition& definition, const Lattice& lattice)
     : vertical_(vertical_axis(definition)), gravity_(definition.gravity[vertical_]), pitch_(lattice.pitch[vertical_]),
       stiffness_(square(definition.sph.sound_speed.value())), exponent_(definition.sph.exponent) {
-    if (definition.sph.density_method == DensityMethod::continuity && gravity_ != 0) {
+    if (definition.sph.density_method == DensityMethod::continuity && !definition.sph.mass && gravity_ != 0) {
         sinkage_ = settle_surface(definition, lattice, vertical_);
     }
 }
 
 Seed CalmStart::seed(const Layout::FluidPoint& point) const {
-    Seed seed{point.position, point.velocity, 0};
+    Seed seed{point.position, point.velocity, 0, point.fluid};
     if (point.layer < 0) {
         return seed;
     }

@@ -52,6 +52,17 @@ public:
             check_shape(fmt::format("obstacle[{}]", k), d_.obstacles[k].shape);
             check_surface(fmt::format("obstacle[{}]", k), d_.obstacles[k].surface);
         }
+        require(std::ssize(d_.actuators) <= most_actuators, "actuator",
+                fmt::format("there may be at most {}", most_actuators));
+        for (std::size_t k = 0; k < d_.actuators.size(); ++k) {
+            const std::string key = fmt::format("actuator[{}]", k);
+            check_shape(key, d_.actuators[k].shape);
+            check_vector(key + ".gain", d_.actuators[k].gain);
+            check_vector(key + ".control", d_.actuators[k].control);
+        }
+        if (d_.target) {
+            check_place("target.center", *d_.target);
+        }
         check_probes();
     }
 
@@ -76,6 +87,7 @@ private:
         const Settings& sph = d_.sph;
         check_positive("sph.spacing", sph.spacing);
         check_positive("sph.density", sph.density);
+        check_positive("sph.mass", sph.mass.value_or(1), 1e-30);
         check_range("sph.viscosity", sph.viscosity, 0, largest);
         check_positive("sph.sound_speed", sph.sound_speed.value_or(1));
         check_range("sph.exponent", sph.exponent, 1, 16);
@@ -87,6 +99,7 @@ private:
     }
 
     void check_domain() const {
+        require(d_.dimensions == 3 || !d_.domain.periodic[2], "domain.periodic", "has a z component in a 2D scene");
         check_box("domain", d_.domain.min, d_.domain.max);
         const double radius = d_.sph.support.value() * d_.sph.spacing;
         const bool single = d_.precision == Precision::single;
@@ -164,6 +177,13 @@ private:
                             coordinate, d_.domain.min[axis], d_.domain.max[axis]));
     }
 
+    void check_place(const std::string& key, const Triple& place) const {
+        check_vector(key, place);
+        for (int a = 0; a < d_.dimensions; ++a) {
+            check_in_domain(key, a, place[a]);
+        }
+    }
+
     void check_fluid(const std::string& key, const Fluid& fluid) const {
         const std::string shape_key = check_shape(key, fluid.shape);
         check_vector(key + ".velocity", fluid.velocity);
@@ -184,9 +204,14 @@ private:
                 require(columns.insert(column).second, key + ".name",
                         fmt::format("the column \"{}\" is already taken", column));
             }
-            check_vector(key + ".at", probe.at);
-            for (int a = 0; a < d_.dimensions; ++a) {
-                check_in_domain(key + ".at", a, probe.at[a]);
+            const bool is_distance = probe.kind == ProbeKind::distance || probe.kind == ProbeKind::farthest;
+            if (probe.kind == ProbeKind::energy) {
+                require(!probe.at, key + ".at", "an energy probe covers the whole fluid, and takes no place");
+            } else if (probe.at) {
+                check_place(key + ".at", *probe.at);
+            } else {
+                require(is_distance && d_.target, key + ".at",
+                        is_distance ? "is missing, and so is target.center" : "is missing");
             }
         }
     }

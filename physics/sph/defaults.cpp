@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 namespace krene::sph {
 
@@ -30,6 +31,9 @@ double driving_force(const Definition& definition) {
 /// A driven flow gains g t, until no-slip walls a width w apart hold it at g w^2 / (8 nu). With one such wall, or
 /// a free surface, it is as if the channel were twice as wide.
 double driven_speed(const Definition& definition, const Layout& layout) {
+    if (driving_force(definition) == 0) {
+        return 0;
+    }
     double time = definition.time.end;
     for (int a = 0; a < definition.dimensions; ++a) {
         const auto grips = [&](int end) {
@@ -90,7 +94,16 @@ double expected_speed(const Definition& definition, const Layout& layout) {
     for (const Obstacle& obstacle : definition.obstacles) {
         speed = std::max(speed, length(obstacle.surface.velocity));
     }
-    return speed + driven_speed(definition, layout);
+    // At full control, fluid gains the work done on it from one side of an actuator to the other.
+    double work = 0;
+    for (const Actuator& actuator : definition.actuators) {
+        const auto solid = Solid<double, 3>::from(actuator.shape, {});
+        for (int a = 0; a < definition.dimensions; ++a) {
+            const double push = std::abs(actuator.gain[a]) * (1 + std::abs(actuator.control[a]));
+            work += push * std::min(2 * solid.half_size[a], layout.size()[a]);
+        }
+    }
+    return std::sqrt(square(speed) + 2 * work) + driven_speed(definition, layout);
 }
 
 void fill_defaults(Definition& definition, const Layout& layout) {
@@ -117,10 +130,21 @@ Kernel<double> normalised_kernel(const Definition& definition, const Lattice& la
     Kernel<double> kernel{definition.sph.kernel, 2 * smoothing_length(definition)};
     double weight = 0;
     double moment = 0;
-    for_each_offset(kernel, lattice, [&](const Lattice::Point& offset) {
-        weight += kernel.weight(norm_squared(offset));
-        moment -= kernel.slope(norm_squared(offset)) * norm_squared(offset) / definition.dimensions;
-    });
+    const auto add = [&](double distance_squared, double particles) {
+        weight += particles * kernel.weight(distance_squared);
+        moment -= particles * kernel.slope(distance_squared) * distance_squared / definition.dimensions;
+    };
+    if (const std::optional<double> mass = definition.sph.mass) {
+        constexpr int shells = 2000;
+        const double thickness = kernel.radius / shells;
+        for (int shell = 0; shell < shells; ++shell) {
+            const double r = (shell + 0.5) * thickness;
+            const double area = 2 * std::numbers::pi * r * (definition.dimensions == 3 ? 2 * r : 1);
+            add(r * r, area * thickness * definition.sph.density / *mass);
+        }
+    } else {
+        for_each_offset(kernel, lattice, [&](const Lattice::Point& offset) { add(norm_squared(offset), 1); });
+    }
     kernel.weight_scale = 1 / weight;
     kernel.slope_scale = 1 / moment;
     return kernel;

@@ -14,7 +14,8 @@ inline double default_support(KernelKind kernel, int dimensions) {
     return kernel == KernelKind::wendland ? 2.8 : 2;
 }
 
-/// The greatest speed that the scene's falls, jets, sliding surfaces and body forces can be expected to cause.
+/// The greatest speed that the scene's falls, jets, actuators, sliding surfaces and body forces can be expected to
+/// cause.
 double expected_speed(const Definition& definition, const Layout& layout);
 
 /// Sets every optional value that is still unset, except the time step.
@@ -35,7 +36,8 @@ void for_each_offset(const Kernel<double>& kernel, const Lattice& lattice, const
     }
 }
 
-/// The scene's kernel, scaled so that on the starting lattice it is exact for constants and linear fields.
+/// The scene's kernel, scaled to be exact for constants and linear fields: on the starting lattice, or as an
+/// integral if the scene sets the mass.
 Kernel<double> normalised_kernel(const Definition& definition, const Lattice& lattice);
 
 /// The longest stable step, given the fastest and the most accelerated particle.

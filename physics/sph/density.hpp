@@ -10,6 +10,7 @@ namespace krene::sph {
 /// rho / rho0 = sum V W, over fluid and walls alike.
 template <class Real>
 struct Summation {
+    static constexpr int symmetry = 1;
     Kernel<Real> kernel;
 
     template <class T, int D, class Other>
@@ -22,37 +23,34 @@ struct Summation {
 /// de/dt = sum F (v_ij . r_ij + 2 delta c h (e_i - e_j - g . r_ij / c^2))
 ///
 /// The second part diffuses only what departs from the hydrostatic profile, so still water stays still (Fourtakas
-/// et al. 2019). The pair is taken back by `late`, to the middle of the drift, which makes the update second order.
+/// et al. 2019). The pair is taken back to the middle of the drift. At its end, every impact would gain energy.
 template <class Real>
 struct Continuity {
     Kernel<Real> kernel;
-    TimeStep<Real> step;
 
     template <class T, int D>
     KRENE_INLINE T operator()(const Coefficients<T, D>& k, const Pair<T, D>& pair, const Particle<T, D>& self,
                               const Particle<T, D>& other) const {
         const Vec<T, D> velocity = self.velocity - other.velocity;
-        const Vec<T, D> offset = pair.offset - T(step.late) * velocity;
+        const Vec<T, D> offset = pair.offset - T(0.5F) * k.step * velocity;
         const T excess = self.compression - other.compression - dot(k.hydrostatic_gradient, offset);
         return kernel.slope(norm_squared(offset)) * (dot(velocity, offset) + T(2) * k.diffusion * excess);
     }
 
     /// A wall that slides along itself displaces nothing, so it counts as at rest.
     template <class T, int D>
-    KRENE_INLINE T operator()(const Coefficients<T, D>& /*k*/, const Pair<T, D>& pair, const Particle<T, D>& self,
+    KRENE_INLINE T operator()(const Coefficients<T, D>& k, const Pair<T, D>& pair, const Particle<T, D>& self,
                               const WallParticle<T, D>& /*wall*/) const {
-        const Vec<T, D> offset = pair.offset - T(step.late) * self.velocity;
+        const Vec<T, D> offset = pair.offset - T(0.5F) * k.step * self.velocity;
         return kernel.slope(norm_squared(offset)) * dot(self.velocity, offset);
     }
 };
 
 /// Turns either sum into the new density and pressure. A rate of compression also meets a bulk viscosity, which
 /// absorbs the artificial sound waves and leaves incompressible motion alone (Sun et al. 2023).
-template <class Real>
 struct Pressurise {
     DensityMethod method;
     Tait tait;
-    TimeStep<Real> step;
 
     template <class T, int D>
     KRENE_INLINE FluidSample<T, D> operator()(const Coefficients<T, D>& k, const Particle<T, D>& self,
@@ -64,12 +62,12 @@ struct Pressurise {
             compression = max(from_fluid + from_walls - T(1), T(0));
         } else {
             // Walls never pull, so leaving one cannot stretch the fluid past zero pressure either.
-            const T slack = self.compression + T(step.size) * from_fluid + k.background_pressure / k.stiffness;
-            const T rate = from_fluid + max(from_walls, T(step.size > 0 ? -1 / step.size : 0) * max(slack, T(0)));
-            compression = self.compression + T(step.size) * rate;
+            const T slack = self.compression + k.step * from_fluid + k.background_pressure / k.stiffness;
+            const T rate = from_fluid + max(from_walls, -k.inverse_step * max(slack, T(0)));
+            compression = self.compression + k.step * rate;
             bulk_stress = k.bulk_viscosity * rate;
         }
-        return {self.position, compression, predicted_velocity(step, self),
+        return {self.position, compression, predicted_velocity(k, self),
                 (tait.pressure(k, compression) + bulk_stress) / square(T(1) + compression)};
     }
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <krene/core/math/vec.hpp>
+#include <krene/core/record.hpp>
 #include <krene/physics/sph/definition.hpp>
 
 namespace krene::sph {
@@ -26,6 +26,18 @@ struct Kernel {
     /// V W
     template <class T>
     [[nodiscard]] KRENE_INLINE T weight(const T& distance_squared) const {
+        return primitive([&](const auto& x) { return weight_at(x); }, distance_squared);
+    }
+
+    /// F = V W' / r, so that the gradient is F times the pair's offset. It is never positive.
+    template <class T>
+    [[nodiscard]] KRENE_INLINE T slope(const T& distance_squared) const {
+        return primitive([&](const auto& x) { return slope_at(x); }, distance_squared);
+    }
+
+private:
+    template <class T>
+    [[nodiscard]] KRENE_INLINE T weight_at(const T& distance_squared) const {
         if (kind == KernelKind::poly6_spiky) {
             const T rest = max(T(1) - distance_squared * T(square(inverse_radius)), T(0));
             return T(weight_scale) * rest * square(rest);
@@ -39,9 +51,8 @@ struct Kernel {
         return T(weight_scale) * (rest * square(rest) - T(4) * inner * square(inner));
     }
 
-    /// F = V W' / r, so that the gradient is F times the pair's offset. It is never positive.
     template <class T>
-    [[nodiscard]] KRENE_INLINE T slope(const T& distance_squared) const {
+    [[nodiscard]] KRENE_INLINE T slope_at(const T& distance_squared) const {
         const T distance = sqrt(distance_squared);
         const T q = distance * T(inverse_radius);
         const T rest = max(T(1) - q, T(0));

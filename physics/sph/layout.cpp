@@ -35,11 +35,7 @@ Layout::Layout(const Definition& definition)
       vertical_(vertical_axis(definition)),
       // Enough for full support of a particle that has come within a quarter of a spacing of the surface.
       layers_(static_cast<int>(std::ceil(definition.sph.support.value() - 0.75))) {
-    for (int a = 0; a < definition.dimensions; ++a) {
-        if (definition.domain.periodic[a]) {
-            periodicity_.wrap_axis(a, 0, size_[a]);
-        }
-    }
+    periodicity_ = periodicity<double, 3>();
     for (const Fluid& fluid : definition.fluids) {
         fluids_.push_back(solid_of(definition, fluid.shape));
     }
@@ -176,7 +172,7 @@ void Layout::for_each_fluid(const std::function<void(const FluidPoint&)>& visit)
     Column column;
     for (std::size_t fluid = 0; fluid < fluids_.size(); ++fluid) {
         for_each_fluid_cell(fluid, [&](const Cell& cell) {
-            FluidPoint point{lattice_.point(cell), vec<double, 3>(definition_.fluids[fluid].velocity)};
+            FluidPoint point{fluid, lattice_.point(cell), vec<double, 3>(definition_.fluids[fluid].velocity)};
             const std::int64_t level = cell[vertical_];
             Cell foot = cell;
             foot[vertical_] = column.bottom[vertical_];

@@ -15,6 +15,7 @@ namespace krene::sph {
 /// Each is odd in the pair, so momentum is conserved. The viscous terms take the density at rest.
 template <class Real>
 struct Momentum {
+    static constexpr int symmetry = -1;
     Kernel<Real> kernel;
 
     template <class T, int D>

@@ -10,6 +10,7 @@ struct Seed {
     Lattice::Point position;
     Lattice::Point velocity;
     double compression;
+    std::size_t fluid = 0;
 };
 
 /// Calls its argument once per particle, so that no copy of the whole start is ever held.
@@ -23,5 +24,8 @@ inline bool needs_double_points(const Definition& definition) {
 
 /// The model for a plan's dimensions and precision. `guard_compression` stops a run whose water stays compressed.
 std::unique_ptr<Model> make_simulation(const Plan& plan, const Seeds& seeds, bool guard_compression);
+
+/// The same as a batch, which calls `seeds` at every start.
+std::unique_ptr<Batch> make_simulations(const Plan& plan, const Seeds& seeds, int worlds, bool guard_compression);
 
 } // namespace krene::sph

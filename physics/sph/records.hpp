@@ -4,6 +4,7 @@
 // varies. Pressures are held per unit of rest density.
 
 #include <krene/core/record.hpp>
+#include <krene/physics/sph/definition.hpp>
 
 namespace krene::sph {
 
@@ -41,7 +42,7 @@ struct WallSample {
     T thrust;
 };
 
-/// The physical constants of one world.
+/// One world's physical constants, and its present step.
 template <class T, int D>
 struct Coefficients {
     Vec<T, D> gravity;
@@ -52,6 +53,17 @@ struct Coefficients {
     T damping;   ///< alpha c h, of the artificial viscosity.
     T diffusion; ///< delta c h, of the density.
     T bulk_viscosity;
+    T step;
+    T inverse_step; ///< Zero for a step of no length.
+    T late;         ///< The part of the step whose kick waits for the new forces.
+};
+
+/// What moves one world's particles over a step, besides their own acceleration.
+template <class T, int D>
+struct Drive {
+    T step;
+    T late;
+    Vec<T, D> pushes[most_actuators];
 };
 
 } // namespace krene::sph

@@ -1,11 +1,9 @@
-// SPH behind the model interface.
+// One world of SPH behind the model interface.
 
 #include <krene/physics/sph/problem.hpp>
 
-#include <krene/core/clock.hpp>
 #include <krene/core/frame_fill.hpp>
-#include <krene/physics/sph/probes.hpp>
-#include <krene/physics/sph/watchdog.hpp>
+#include <krene/physics/sph/worlds.hpp>
 
 namespace krene::sph {
 
@@ -13,11 +11,11 @@ namespace {
 
 /// Pressures are given above the background, as probes give them.
 template <class Real, int D>
-void fill_frame(Frame& frame, const Definition& definition, const Solver<Real, D>& solver) {
-    const auto* particles = solver.particles().data();
-    const auto* ids = solver.ids().data();
-    const auto* k = solver.flow().coefficients;
-    const int size = solver.particles().extent_int(0);
+void fill_frame(Frame& frame, const Definition& definition, const Flow<Real, D>& flow) {
+    const auto* particles = flow.particles.values;
+    const auto* ids = flow.ids;
+    const auto* k = flow.coefficients.values;
+    const int size = flow.fluid.extent.per_world;
     const auto origin = vec<double, D>(definition.domain.min);
     const double density = definition.sph.density;
     const Tait tait{definition.sph.exponent};
@@ -48,69 +46,57 @@ template <class Real, int D>
 class Simulation final : public Model {
 public:
     Simulation(const Plan& plan, const Seeds& seeds, bool guard_compression)
-        : definition_(plan.definition), layout_(definition_), step_limit_(definition_, layout_.lattice()),
-          watchdog_(definition_, layout_, guard_compression), clock_(definition_.time.step),
-          solver_(plan, layout_, seeds), probes_(definition_, layout_) {
-        Phases set_up;
-        extremes_ = solver_.advance({}, set_up);
+        : world_(plan, seeds, 1, guard_compression), controls_(world_.controls()) {
+        world_.start();
+        world_.step(slots_, controls_);
     }
 
     void step(double target) override {
-        const double limit = step_limit_(std::sqrt(extremes_.speed_squared), std::sqrt(extremes_.acceleration_squared));
-        const auto size = Real(clock_.tick(target, limit));
-        extremes_ = solver_.advance({size, definition_.time.scheme == Scheme::verlet ? size / 2 : 0}, phases_);
-        watchdog_.check({steps(), time(), std::sqrt(extremes_.speed_squared), extremes_.broken > 0,
-                         extremes_.compressed / static_cast<double>(particles())});
+        std::swap(slots_.from, slots_.to);
+        world_.step_toward(target, slots_, controls_);
     }
 
-    [[nodiscard]] bool reached(double target) const override { return clock_.reached(target); }
-    [[nodiscard]] double time() const override { return clock_.time(); }
-    [[nodiscard]] std::int64_t steps() const override { return clock_.steps(); }
-    [[nodiscard]] std::int64_t particles() const override { return solver_.particles().extent_int(0); }
-
-    [[nodiscard]] std::vector<std::string> probe_columns() const override {
-        std::vector<std::string> columns;
-        for (const Probe& probe : definition_.probes) {
-            const auto own = columns_of(probe, D);
-            columns.insert(columns.end(), own.begin(), own.end());
-        }
-        return columns;
-    }
-
-    [[nodiscard]] std::vector<double> sample_probes() override { return probes_.sample(solver_.flow()); }
+    [[nodiscard]] bool reached(double target) const override { return world_.clock(0).reached(target); }
+    [[nodiscard]] double time() const override { return world_.clock(0).time(); }
+    [[nodiscard]] std::int64_t steps() const override { return world_.clock(0).steps(); }
+    [[nodiscard]] std::int64_t particles() const override { return world_.flow().fluid.extent.per_world; }
+    [[nodiscard]] std::vector<std::string> probe_columns() const override { return world_.probe_columns(); }
+    [[nodiscard]] std::vector<double> sample_probes() override { return world_.sample_probes(); }
+    [[nodiscard]] int controls() const override { return world_.controls(); }
+    void set_controls(std::span<const double> values) override { controls_.assign(values.begin(), values.end()); }
 
     void snapshot(Frame& frame) override {
         frame.time = time();
-        fill_frame(frame, definition_, solver_);
+        fill_frame(frame, world_.definition(), world_.flow());
     }
 
-    [[nodiscard]] std::vector<PhaseTime> phase_times() const override { return phases_.times(); }
+    [[nodiscard]] std::vector<PhaseTime> phase_times() const override { return world_.phase_times(); }
 
 private:
-    Definition definition_;
-    Layout layout_;
-    StepLimit step_limit_;
-    Watchdog watchdog_;
-    Clock clock_;
-    Phases phases_;
-    Solver<Real, D> solver_;
-    Probes<Real, D> probes_;
-    Extremes<Real> extremes_;
+    Worlds<Real, D> world_;
+    Batch::Slots slots_;
+    std::vector<double> controls_;
 };
 
-template <class Real>
-std::unique_ptr<Model> make_with(const Plan& plan, const Seeds& seeds, bool guard_compression) {
-    if (plan.definition.dimensions == 2) {
-        return std::make_unique<Simulation<Real, 2>>(plan, seeds, guard_compression);
-    }
-    return std::make_unique<Simulation<Real, 3>>(plan, seeds, guard_compression);
+template <class Interface, template <class, int> class Implementation, class... Arguments>
+std::unique_ptr<Interface> make(const Plan& plan, const Arguments&... arguments) {
+    const auto with = [&]<class Real>(Real) -> std::unique_ptr<Interface> {
+        if (plan.definition.dimensions == 2) {
+            return std::make_unique<Implementation<Real, 2>>(plan, arguments...);
+        }
+        return std::make_unique<Implementation<Real, 3>>(plan, arguments...);
+    };
+    return plan.definition.precision == Precision::single ? with(float{}) : with(double{});
 }
 
 } // namespace
 
 std::unique_ptr<Model> make_simulation(const Plan& plan, const Seeds& seeds, bool guard_compression) {
-    return plan.definition.precision == Precision::single ? make_with<float>(plan, seeds, guard_compression)
-                                                          : make_with<double>(plan, seeds, guard_compression);
+    return make<Model, Simulation>(plan, seeds, guard_compression);
+}
+
+std::unique_ptr<Batch> make_simulations(const Plan& plan, const Seeds& seeds, int worlds, bool guard_compression) {
+    return make<Batch, Worlds>(plan, seeds, worlds, guard_compression);
 }
 
 } // namespace krene::sph

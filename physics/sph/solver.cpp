@@ -1,10 +1,6 @@
 #include <krene/physics/sph/solver.hpp>
 
-#include <krene/core/pass.hpp>
 #include <krene/physics/sph/defaults.hpp>
-#include <krene/physics/sph/density.hpp>
-#include <krene/physics/sph/momentum.hpp>
-#include <krene/physics/sph/walls.hpp>
 
 #include <limits>
 
@@ -12,33 +8,14 @@ namespace krene::sph {
 
 namespace {
 
-template <class Real, int D>
-Kokkos::View<Coefficients<Real, D>*> coefficients_of(const Definition& definition) {
-    const Settings& sph = definition.sph;
-    const double c = sph.sound_speed.value();
-    const double h = sph.support.value() * sph.spacing / 2;
-    const auto gravity = vec<double, D>(definition.gravity);
-    const auto coefficients = convert<Real>(Coefficients<double, D>{
-        .gravity = gravity,
-        .hydrostatic_gradient = 1 / (c * c) * gravity,
-        .stiffness = c * c,
-        .background_pressure = sph.background_pressure.value() / sph.density,
-        .viscosity = sph.viscosity,
-        .damping = sph.artificial_viscosity.value() * c * h,
-        .diffusion = sph.density_diffusion * c * h,
-        .bulk_viscosity = sph.acoustic_damping * c * h,
-    });
-    return to_device("sph: coefficients", &coefficients, 1);
-}
-
-template <class Real, int D>
-Kokkos::View<Solid<Real, D>*> obstacles_of(const Definition& definition) {
+template <class Real, int D, class Item>
+Kokkos::View<Solid<Real, D>*> solids_of(const char* label, const std::vector<Item>& items, const Triple& origin) {
     std::vector<Solid<Real, D>> solids;
-    solids.reserve(definition.obstacles.size());
-    for (const Obstacle& obstacle : definition.obstacles) {
-        solids.push_back(Solid<Real, D>::from(obstacle.shape, definition.domain.min));
+    solids.reserve(items.size());
+    for (const Item& item : items) {
+        solids.push_back(Solid<Real, D>::from(item.shape, origin));
     }
-    return to_device("sph: obstacles", solids.data(), solids.size());
+    return to_device(label, solids.data(), solids.size());
 }
 
 template <class Real, int D>
@@ -46,11 +23,7 @@ Enclosure<Real, D> enclosure_of(const Definition& definition, const Layout& layo
                                 const Kokkos::View<Solid<Real, D>*>& obstacles) {
     Enclosure<Real, D> enclosure;
     enclosure.size = vec<Real, D>(layout.size());
-    for (int a = 0; a < D; ++a) {
-        if (definition.domain.periodic[a]) {
-            enclosure.periodicity.wrap_axis(a, 0, enclosure.size[a]);
-        }
-    }
+    enclosure.periodicity = layout.periodicity<Real, D>();
     enclosure.obstacles = obstacles.data();
     enclosure.obstacle_count = obstacles.extent_int(0);
     enclosure.restitution = Real(definition.walls.restitution.value());
@@ -58,150 +31,137 @@ Enclosure<Real, D> enclosure_of(const Definition& definition, const Layout& layo
     return enclosure;
 }
 
-/// Where the particles will be, which is all that sorting needs.
 template <class Real, int D>
-void drift_positions(Extent extent, const KickAndDrift<Real, D>& drift, const Particle<Real, D>* particles,
-                     const Points<Real, D>& positions) {
+std::vector<WallParticle<Real, D>> walls_of(const Plan& plan, const Layout& layout) {
+    std::vector<WallParticle<Real, D>> walls;
+    walls.reserve(static_cast<std::size_t>(plan.wall_particles));
+    layout.for_each_wall([&](const Layout::WallPoint& wall) {
+        walls.push_back({vec<Real, D>(wall.position), Real(wall.slip ? 0 : 1), vec<Real, D>(wall.velocity)});
+    });
+    return walls;
+}
+
+/// Sorting needs only where the particles will be. Drifting them again on their way into sorted order is cheaper
+/// than storing them twice.
+template <class Real, int D>
+void drift_positions(Extent extent, const KickAndDrift<Real, D>& drift, const Drive<Real, D>* drives,
+                     const Particle<Real, D>* particles, const Points<Real, D>& positions) {
     for_each_block<Real>(
-        "sph: drift positions", extent, KOKKOS_LAMBDA(const Block<Real>& block) {
-            store_points<Real, D>(block, positions, drift(block.load(particles)).position);
+        "drift positions", extent, KOKKOS_LAMBDA(const Block<Real>& block) {
+            const auto drifted = drift(convert<Lanes<Real>>(drives[block.world]), block.load(particles));
+            store_points<Real, D>(block, positions, drifted.position);
         });
 }
 
-/// Drifting again on the way into sorted order is cheaper than storing the drifted particles twice.
-template <class Real, int D>
-void drift_into_order(Extent extent, const KickAndDrift<Real, D>& drift, const int* order,
-                      const Particle<Real, D>* particles, Particle<Real, D>* drifted, const std::int64_t* ids,
-                      std::int64_t* sorted_ids) {
-    for_each_block<Real>(
-        "sph: drift into order", extent, KOKKOS_LAMBDA(const Block<Real>& block) {
-            block.store(drifted, drift(block.load(particles, order)));
-            for (int i = block.first; i < block.first + block.count; ++i) {
-                sorted_ids[i] = ids[order[i]];
-            }
-        });
+void reorder_ids(const Kokkos::View<const int*>& order, const std::int64_t* ids, std::int64_t* sorted) {
+    Kokkos::parallel_for("reorder ids", order.size(), KOKKOS_LAMBDA(int i) { sorted[i] = ids[order(i)]; });
 }
 
-template <class Real, class ForcePass>
-Extremes<Real> run_and_watch(const char* label, Extent extent, const ForcePass& pass) {
-    return reduce_blocks<Real, Extremes<Real>>(
-        label, extent, KOKKOS_LAMBDA(const Block<Real>& block, Extremes<Real>& extremes) {
-            const auto particle = pass(block);
+template <class Real, int D>
+void find_extremes(Extent extent, const Particle<Real, D>* particles,
+                   typename PerWorld<Extremes<Real>>::Partials partials) {
+    for_each_block<Real>(
+        "extremes", extent, KOKKOS_LAMBDA(const Block<Real>& block) {
+            const auto particle = block.load(particles);
             const auto speed_squared = norm_squared(particle.velocity);
             const auto acceleration_squared = norm_squared(particle.acceleration);
             const auto sound = speed_squared + acceleration_squared < std::numeric_limits<Real>::max() &&
                                particle.compression > Real(-1);
             const auto compressed = particle.compression > Real(Extremes<Real>::visible_compression);
-            extremes.join({greatest_lane(speed_squared), greatest_lane(acceleration_squared),
-                           count(block.active() && !sound), count(block.active() && compressed)});
+            partials[block] = {greatest_lane(speed_squared), greatest_lane(acceleration_squared),
+                               count(block.active() && !sound), count(block.active() && compressed)};
         });
 }
 
 } // namespace
 
 template <class Real, int D>
-Solver<Real, D>::Solver(const Plan& plan, const Layout& layout, const Seeds& seeds)
-    : kernel_(normalised_kernel(plan.definition, layout.lattice()).template as<Real>()),
+Solver<Real, D>::Solver(const Plan& plan, const Layout& layout, int worlds, int most_places)
+    : extent_{static_cast<int>(plan.fluid_particles), worlds},
+      shadow_blocks_(
+          blocks_of<Real>({std::max({extent_.per_world, static_cast<int>(plan.wall_particles), most_places}), worlds})),
+      kernel_(normalised_kernel(plan.definition, layout.lattice()).template as<Real>()),
       tait_{plan.definition.sph.exponent}, density_method_(plan.definition.sph.density_method),
-      coefficients_(coefficients_of<Real, D>(plan.definition)), obstacles_(obstacles_of<Real, D>(plan.definition)),
-      enclosure_(enclosure_of(plan.definition, layout, obstacles_)), wall_hash_(kernel_.radius, enclosure_.periodicity),
-      particles_("sph: particles", 2, {static_cast<int>(plan.fluid_particles)}),
-      ids_("sph: ids", 2, particles_.extent()), fluid_hash_(kernel_.radius, enclosure_.periodicity) {
-    place_walls(plan, layout);
-    drifted_positions_ = Points<Real, D>("sph: drifted positions", plan.fluid_particles);
-    fluid_samples_ = Kokkos::View<FluidSample<Real, D>*>("sph: fluid samples", plan.fluid_particles);
-
-    const auto host_particles = Kokkos::create_mirror_view(particles());
-    const auto host_ids = Kokkos::create_mirror_view(ids());
-    std::int64_t id = 0;
-    seeds([&](const Seed& seed) {
-        host_particles(id) = {vec<Real, D>(seed.position), Real(seed.compression), vec<Real, D>(seed.velocity), {}};
-        host_ids(id) = id;
-        ++id;
-    });
-    Kokkos::deep_copy(particles(), host_particles);
-    Kokkos::deep_copy(ids(), host_ids);
-}
-
-/// Walls stay where they are, so they are sorted once.
-template <class Real, int D>
-void Solver<Real, D>::place_walls(const Plan& plan, const Layout& layout) {
-    std::vector<WallParticle<Real, D>> unsorted;
-    unsorted.reserve(static_cast<std::size_t>(plan.wall_particles));
-    {
-        const Points<Real, D> points("sph: wall positions", plan.wall_particles);
-        const auto host_points = Kokkos::create_mirror_view(points);
-        layout.for_each_wall([&](const Layout::WallPoint& wall) {
-            for (int a = 0; a < D; ++a) {
-                host_points(unsorted.size(), a) = Real(wall.position[a]);
-            }
-            unsorted.push_back({vec<Real, D>(wall.position), Real(wall.slip ? 0 : 1), vec<Real, D>(wall.velocity)});
-        });
-        Kokkos::deep_copy(points, host_points);
-        wall_hash_.build(points);
-        wall_hash_.release_scratch();
-    }
-    walls_ = Kokkos::View<WallParticle<Real, D>*>("sph: walls", unsorted.size());
-    const auto order = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, wall_hash_.order());
-    const auto host_walls = Kokkos::create_mirror_view(walls_);
-    for (std::size_t i = 0; i < unsorted.size(); ++i) {
-        host_walls(i) = unsorted[order(i)];
-    }
-    Kokkos::deep_copy(walls_, host_walls);
-    unsorted = std::vector<WallParticle<Real, D>>();
-    wall_samples_ = Kokkos::View<WallSample<Real, D>*>("sph: wall samples", walls_.size());
+      obstacles_(solids_of<Real, D>("obstacles", plan.definition.obstacles, plan.definition.domain.min)),
+      actuators_(solids_of<Real, D>("actuators", plan.definition.actuators, plan.definition.domain.min)),
+      drift_{enclosure_of(plan.definition, layout, obstacles_), actuators_.data(), actuators_.extent_int(0)},
+      walls_("walls", walls_of<Real, D>(plan, layout), worlds, kernel_.radius, periodicity()),
+      coefficients_("coefficients", worlds), drives_("drives", worlds),
+      drifted_positions_("drifted positions", extent_.total()), hash_(kernel_.radius, periodicity()),
+      extremes_("extremes", blocks_of<Real>(extent_)) {
+    allocate(2, 0);
 }
 
 template <class Real, int D>
-Extremes<Real> Solver<Real, D>::advance(TimeStep<Real> step, Phases& phases) {
-    const Extent extent = particles_.extent();
-    const Particle<Real, D>* const before = particles_[step_].data();
-    Particle<Real, D>* const after = particles_[step_ + 1].data();
-    const auto* const k = coefficients_.data();
-    auto* const samples = fluid_samples_.data();
-    const auto& fluid = fluid_hash_.index();
-    const auto& walls = wall_hash_.index();
+void Solver<Real, D>::allocate(int states, int records) {
+    particles_.reset("particles", states, extent_);
+    ids_.reset("ids", states, extent_);
+    samples_.reset("samples", records + 1, extent_);
+    wall_samples_.reset("wall samples", records + 1, walls_.extent());
+    drifted_.reset("drifted particles", records, extent_);
+    sums_.reset("sums", records, extent_);
+    wall_sums_.reset("wall sums", records, walls_.extent());
+    shadows_ = {};
+    if (records > 0) {
+        reserve(shadows_.state, "shadow of the state", extent_.total());
+        reserve(shadows_.drifted, "shadow of the drifted particles", extent_.total());
+        reserve(shadows_.samples, "shadow of the samples", extent_.total());
+        reserve(shadows_.wall_samples, "shadow of the wall samples", walls_.extent().total());
+        shadows_.coefficients = {"shadow of the coefficients", shadow_blocks_};
+        shadows_.drives = {"shadow of the drives", blocks_of<Real>(extent_)};
+    }
+}
 
-    // Wall particles stand at most a hundredth of a spacing proud of an obstacle.
-    const NearWall<Real, D> near_wall{enclosure_, walls_.size() > 0 ? Real(1.01) * kernel_.radius : 0};
-
-    const KickAndDrift<Real, D> drift{step, enclosure_};
-    phases.time("sort", [&] {
-        drift_positions(extent, drift, before, drifted_positions_);
-        fluid_hash_.build(drifted_positions_, ids_[step_]);
-        drift_into_order(extent, drift, fluid_hash_.order().data(), before, after, ids_[step_].data(),
-                         ids_[step_ + 1].data());
-    });
-    ++step_;
-
-    const auto find_density = [&](const auto& term) {
-        for_each_block<Real>("sph: density", extent,
-                             Pass(k, after, samples, Pressurise<Real>{density_method_, tait_, step},
-                                  PairSum(fluid, after, term), PairSum(walls, walls_.data(), term, near_wall)));
+template <class Real, int D>
+Batch::Footprint Solver<Real, D>::footprint() const {
+    const auto bytes = [&](std::size_t per_fluid, std::size_t per_wall) {
+        return static_cast<std::int64_t>(per_fluid * extent_.total() + per_wall * walls_.extent().total());
     };
-    phases.time("density", [&] {
-        if (density_method_ == DensityMethod::summation) {
-            find_density(Summation<Real>{kernel_});
-        } else {
-            find_density(Continuity<Real>{kernel_, step});
-        }
-    });
+    constexpr std::size_t particle = sizeof(Particle<Real, D>);
+    constexpr std::size_t sample = sizeof(FluidSample<Real, D>);
+    constexpr std::size_t hash = SpatialHash<Real, D>::usual_bytes_per_point;
+    constexpr std::size_t seeds = 8 * sizeof(Real);
+    constexpr std::size_t partials = sizeof(Coefficients<Real, D>) + sizeof(Drive<Real, D>) + sizeof(Extremes<Real>);
+    return {.fixed = bytes(2 * particle + 2 * sample + sizeof(Vec<Real, D>) + hash + seeds, 3 * sample + hash + seeds) +
+                     static_cast<std::int64_t>(partials * shadow_blocks_.total()),
+            .per_state = bytes(particle + sizeof(std::int64_t), 0),
+            .per_record = bytes(particle + sample + per_particle * sizeof(Real), sample + sizeof(Smoothed<Real, D>))};
+}
 
-    phases.time("walls", [&] {
-        for_each_block<Real>("sph: walls", {walls_.extent_int(0)},
-                             Pass(k, walls_.data(), wall_samples_.data(), ExtrapolateToWall{},
-                                  PairSum(fluid, samples, SmoothFluid<Real>{kernel_})));
-    });
+template <class Real, int D>
+void Solver<Real, D>::prepare(Slots slots, std::span<const Coefficients<Real, D>> coefficients,
+                              std::span<const Drive<Real, D>> drives) {
+    copy_to(coefficients_, coefficients.data());
+    copy_to(drives_, drives.data());
+    drift_positions(extent_, drift_, drives_.data(), particles_[slots.from].data(), drifted_positions_);
+    hash_.build(drifted_positions_, ids_[slots.from], extent_.worlds);
+}
 
-    Extremes<Real> extremes;
-    phases.time("forces", [&] {
-        const Momentum<Real> momentum{kernel_};
-        extremes = run_and_watch<Real>("sph: forces", extent,
-                                       Pass(k, samples, after, FinalKick<Real>{step}, Own(after),
-                                            PairSum(fluid, samples, momentum),
-                                            PairSum(walls, wall_samples_.data(), momentum, near_wall)));
-    });
-    return extremes;
+template <class Real, int D>
+void Solver<Real, D>::advance(Slots slots, Phases& phases) {
+    phases.time("sort", [&] { reorder_ids(hash_.order(), ids_[slots.from].data(), ids_[slots.to].data()); });
+    with_passes(slots, [&](const auto&... pass) { (phases.time(pass.name, [&] { run(pass); }), ...); });
+}
+
+template <class Real, int D>
+std::vector<Extremes<Real>> Solver<Real, D>::extremes(int state) {
+    find_extremes<Real, D>(extent_, particles_[state].data(), extremes_.partials());
+    return extremes_.collect();
+}
+
+template <class Real, int D>
+Flow<Real, D> Solver<Real, D>::flow(Slots slots) const {
+    const int record = slots.record.value_or(samples_.depth() - 1);
+    // Wall particles stand at most a hundredth of a spacing proud of an obstacle.
+    const Real reach = walls_.extent().total() > 0 ? Real(1.01) * kernel_.radius : 0;
+    return {.coefficients = shared(coefficients_, shadows_.coefficients),
+            .kernel = kernel_,
+            .fluid = {hash_.index(), extent_},
+            .particles = {particles_[slots.to].data(), shadows_.state.data()},
+            .ids = ids_[slots.to].data(),
+            .samples = {samples_[record].data(), shadows_.samples.data()},
+            .walls = walls_.cloud(NearWall<Real, D>{drift_.enclosure, reach}),
+            .wall_samples = {wall_samples_[record].data(), shadows_.wall_samples.data()}};
 }
 
 template class Solver<float, 2>;

@@ -1,13 +1,18 @@
 #pragma once
 
-#include <krene/core/geometry/enclosure.hpp>
 #include <krene/core/history.hpp>
-#include <krene/core/neighbors/spatial_hash.hpp>
+#include <krene/core/neighbors/fixed_points.hpp>
+#include <krene/core/per_world.hpp>
 #include <krene/core/phases.hpp>
-#include <krene/physics/sph/integrator.hpp>
-#include <krene/physics/sph/kernel.hpp>
+#include <krene/physics/sph/density.hpp>
+#include <krene/physics/sph/momentum.hpp>
 #include <krene/physics/sph/problem.hpp>
-#include <krene/physics/sph/tait.hpp>
+#include <krene/physics/sph/walls.hpp>
+
+namespace krene {
+template <class Real>
+class Adjoint;
+} // namespace krene
 
 namespace krene::sph {
 
@@ -29,55 +34,137 @@ struct Extremes {
     }
 };
 
-/// The fields of one step, as kernels read them.
+/// The fields at the end of a step, as passes read them.
 template <class Real, int D>
 struct Flow {
-    const Coefficients<Real, D>* coefficients;
+    Shared<Coefficients<Real, D>> coefficients;
     Kernel<Real> kernel;
-    HashIndex<Real, D> fluid_index;
-    const FluidSample<Real, D>* fluid;
-    HashIndex<Real, D> wall_index;
-    const WallSample<Real, D>* walls;
+    Cloud<HashIndex<Real, D>> fluid;
+    Field<Particle<Real, D>> particles;
+    const std::int64_t* ids;
+    Field<FluidSample<Real, D>> samples;
+    Cloud<HashIndex<Real, D>, NearWall<Real, D>> walls;
+    Field<WallSample<Real, D>> wall_samples;
 };
 
-/// The device's side of SPH: its state, and the passes that make a step.
+/// The device's side of SPH: the states of a batch of worlds, and the passes that make a step.
 template <class Real, int D>
 class Solver {
 public:
-    Solver(const Plan& plan, const Layout& layout, const Seeds& seeds);
+    using Slots = Batch::Slots;
 
-    /// Writes the next step of the history. A step of no length only sorts and finds the forces.
-    Extremes<Real> advance(TimeStep<Real> step, Phases& phases);
+    /// Derivatives, which exist once there are records. The shadow of the state serves whichever step is at hand.
+    struct Shadows {
+        Kokkos::View<Particle<Real, D>*> state;
+        Kokkos::View<Particle<Real, D>*> drifted;
+        Kokkos::View<FluidSample<Real, D>*> samples;
+        Kokkos::View<WallSample<Real, D>*> wall_samples;
+        PerWorld<Coefficients<Real, D>, Add> coefficients;
+        PerWorld<Drive<Real, D>, Add> drives;
+    };
+
+    /// `most_places` bounds the items per world of any other pass that will use the coefficients.
+    Solver(const Plan& plan, const Layout& layout, int worlds, int most_places = 0);
+
+    void allocate(int states, int records);
+    [[nodiscard]] Batch::Footprint footprint() const;
 
     /// In sorted order, which changes with every step.
-    [[nodiscard]] Kokkos::View<Particle<Real, D>*> particles() const { return particles_[step_]; }
-    [[nodiscard]] Kokkos::View<std::int64_t*> ids() const { return ids_[step_]; }
+    [[nodiscard]] Kokkos::View<Particle<Real, D>*> particles(int state) const { return particles_[state]; }
+    [[nodiscard]] Kokkos::View<std::int64_t*> ids(int state) const { return ids_[state]; }
+    [[nodiscard]] Extent extent() const { return extent_; }
+    [[nodiscard]] const Periodicity<Real, D>& periodicity() const { return drift_.enclosure.periodicity; }
+    [[nodiscard]] Shadows& shadows() { return shadows_; }
+    [[nodiscard]] const Shadows& shadows() const { return shadows_; }
 
-    [[nodiscard]] Flow<Real, D> flow() const {
-        return {coefficients_.data(), kernel_, fluid_hash_.index(), fluid_samples_.data(), wall_hash_.index(),
-                wall_samples_.data()};
+    /// Sets each world's constants for a step, and sorts the particles by where it will take them.
+    void prepare(Slots slots, std::span<const Coefficients<Real, D>> coefficients,
+                 std::span<const Drive<Real, D>> drives);
+
+    /// Takes the prepared step.
+    void advance(Slots slots, Phases& phases);
+
+    /// Takes the shadows back over the prepared step, whose record must be in place.
+    void reverse(Slots slots, Adjoint<Real>& adjoint);
+
+    [[nodiscard]] std::vector<Extremes<Real>> extremes(int state);
+    [[nodiscard]] Flow<Real, D> flow(Slots slots) const;
+
+    /// Calls `visit` with the passes of the prepared step, in order. This is the one definition of a step.
+    template <class Visit>
+    void with_passes(Slots slots, const Visit& visit) const {
+        if (density_method_ == DensityMethod::summation) {
+            with_passes(slots, Summation<Real>{kernel_}, visit);
+        } else {
+            with_passes(slots, Continuity<Real>{kernel_}, visit);
+        }
     }
 
 private:
-    void place_walls(const Plan& plan, const Layout& layout);
+    /// Where each sum starts in a record, in reals per particle.
+    enum Kept : std::uint8_t {
+        fluid_density = 0,
+        wall_density,
+        fluid_force,
+        wall_force = 2 + D,
+        per_particle = 2 + 2 * D
+    };
 
+    template <class DensityTerm, class Visit>
+    void with_passes(Slots slots, const DensityTerm& density, const Visit& visit) const {
+        const Flow<Real, D> f = flow(slots);
+        const Field<Particle<Real, D>> before{particles_[slots.from].data(), shadows_.state.data()};
+        // Unless they are to be recorded, the drifted particles wait where the step's result will go.
+        const Field<Particle<Real, D>> drifted{slots.record ? drifted_[*slots.record].data() : f.particles.values,
+                                               shadows_.drifted.data()};
+        const auto kept = [&](Kept sum) -> Real* {
+            return slots.record ? &sums_[*slots.record].data()[0][0] + std::size_t{sum} * extent_.total() : nullptr;
+        };
+        Real* const kept_at_walls = slots.record ? reinterpret_cast<Real*>(wall_sums_[*slots.record].data()) : nullptr;
+        const Momentum<Real> momentum{kernel_};
+
+        visit(Pass("drift", f.fluid, shared(drives_, shadows_.drives), before, drifted, drift_)
+                  .reordering(hash_.order().data()),
+              Pass("density", f.fluid, f.coefficients, drifted, f.samples, Pressurise{density_method_, tait_},
+                   Mutual(density, kept(fluid_density)), Across(f.walls, walls_.field(), density, kept(wall_density))),
+              Pass("walls", f.walls, f.coefficients, walls_.field(), f.wall_samples, ExtrapolateToWall{},
+                   Across(f.fluid, f.samples, SmoothFluid<Real>{kernel_}, kept_at_walls)),
+              Pass("forces", f.fluid, f.coefficients, f.samples, f.particles, FinalKick{}, Own(drifted),
+                   Mutual(momentum, kept(fluid_force)), Across(f.walls, f.wall_samples, momentum, kept(wall_force))));
+    }
+
+    template <class Record>
+    static Shared<Record> shared(const Kokkos::View<Record*>& values, const PerWorld<Record, Add>& shadow) {
+        return {values.data(), shadow.partials().values, shadow.partials().stride};
+    }
+
+    Extent extent_;
+    Extent shadow_blocks_;
     Kernel<Real> kernel_;
     Tait tait_;
     DensityMethod density_method_;
-    Kokkos::View<Coefficients<Real, D>*> coefficients_;
     Kokkos::View<Solid<Real, D>*> obstacles_;
-    Enclosure<Real, D> enclosure_;
+    Kokkos::View<Solid<Real, D>*> actuators_;
+    KickAndDrift<Real, D> drift_;
+    FixedPoints<WallParticle<Real, D>, D> walls_;
 
-    SpatialHash<Real, D> wall_hash_;
-    Kokkos::View<WallParticle<Real, D>*> walls_;
-    Kokkos::View<WallSample<Real, D>*> wall_samples_;
+    Kokkos::View<Coefficients<Real, D>*> coefficients_;
+    Kokkos::View<Drive<Real, D>*> drives_;
+    Points<Real, D> drifted_positions_;
+    SpatialHash<Real, D> hash_;
+    PerWorld<Extremes<Real>> extremes_;
 
-    std::int64_t step_ = 0;
     History<Particle<Real, D>> particles_;
     History<std::int64_t> ids_;
-    Points<Real, D> drifted_positions_;
-    SpatialHash<Real, D> fluid_hash_;
-    Kokkos::View<FluidSample<Real, D>*> fluid_samples_;
+
+    // By record. The samples have one step more, for steps that keep no record.
+    History<FluidSample<Real, D>> samples_;
+    History<WallSample<Real, D>> wall_samples_;
+    History<Particle<Real, D>> drifted_;
+    History<Vec<Real, per_particle>> sums_;
+    History<Smoothed<Real, D>> wall_sums_;
+
+    Shadows shadows_;
 };
 
 } // namespace krene::sph

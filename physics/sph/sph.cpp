@@ -100,6 +100,13 @@ void check_resolved(const Plan& plan, const Layout& layout) {
     }
 }
 
+Seeds lattice_seeds(const Definition& definition) {
+    const CalmStart calm(definition, Layout(definition).lattice());
+    return [definition, calm](const auto& visit) {
+        Layout(definition).for_each_fluid([&](const Layout::FluidPoint& point) { visit(calm.seed(point)); });
+    };
+}
+
 /// Component `component` of item `item`, whatever type the field holds.
 double value_at(const FrameField& field, std::size_t item, int component) {
     return std::visit(
@@ -138,12 +145,17 @@ Plan plan(const Definition& definition) {
 
 std::unique_ptr<Model> make_model(const Definition& definition) {
     const Plan planned = plan(definition);
-    const Layout layout(planned.definition);
-    const CalmStart calm(planned.definition, layout.lattice());
-    const Seeds seeds = [&](const auto& visit) {
-        layout.for_each_fluid([&](const Layout::FluidPoint& point) { visit(calm.seed(point)); });
-    };
-    return make_simulation(planned, seeds, !definition.sph.sound_speed);
+    return make_simulation(planned, lattice_seeds(planned.definition), !definition.sph.sound_speed);
+}
+
+std::unique_ptr<Batch> make_batch(const Definition& definition, int worlds) {
+    const Plan planned = plan(definition);
+    const auto most = static_cast<double>(std::max(planned.fluid_particles, planned.wall_particles));
+    if (worlds < 1 || worlds * most > most_particles || worlds > available_memory() / planned.memory_bytes) {
+        throw InputError(fmt::format("a batch of {} worlds, of {:.3g} MiB each, does not fit in memory", worlds,
+                                     static_cast<double>(planned.memory_bytes) / 0x1p20));
+    }
+    return make_simulations(planned, lattice_seeds(planned.definition), worlds, !definition.sph.sound_speed);
 }
 
 std::unique_ptr<Model> make_model(const Definition& definition, const Frame& start) {

@@ -11,12 +11,14 @@ struct Tait {
     /// Summed as c^2 / n e (1 + (1 + e) + ... + (1 + e)^(n-1)), which does not cancel at small e.
     template <class T, int D>
     [[nodiscard]] KRENE_INLINE T pressure(const Coefficients<T, D>& k, const T& compression) const {
-        const T density = T(1) + compression;
-        T series(1);
-        for (int n = 1; n < exponent; ++n) {
-            series = series * density + T(1);
-        }
-        return k.stiffness * compression * series / T(static_cast<float>(exponent)) + k.background_pressure;
+        const auto mean_power = [&]<class S>(const S& density) {
+            S series(1);
+            for (int n = 1; n < exponent; ++n) {
+                series = series * density + S(1);
+            }
+            return series / S(static_cast<float>(exponent));
+        };
+        return k.stiffness * compression * primitive(mean_power, T(1) + compression) + k.background_pressure;
     }
 };
 

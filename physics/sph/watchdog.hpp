@@ -17,7 +17,7 @@ public:
         double compressed_share = 0; ///< Of the particles.
     };
 
-    /// The definition has its defaults filled in, and must outlive the watchdog.
+    /// The definition has its defaults filled in.
     Watchdog(const Definition& definition, const Layout& layout, bool guard_compression);
 
     /// Throws RunError.
@@ -26,7 +26,7 @@ public:
 private:
     [[nodiscard]] std::string likely_cause() const;
 
-    const Definition& definition_;
+    Definition definition_;
     bool guard_compression_;
     double expected_speed_;
     double stable_step_;

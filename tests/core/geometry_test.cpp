@@ -83,7 +83,7 @@ TEST(Enclosure, NothingEntersOverlappingObstaclesOrSlipsUnderOne) {
     const auto solids = sample_solids();
     Enclosure<double, 3> enclosure{{4, 4, 4}, {}, solids.data(), 3, 0.5, 1e-3};
     Random random(2);
-    Point position{0.25, 0, 3.5};
+    Point position{0.25, 0.1, 3.5};
     for (int step = 0; step < 100'000; ++step) {
         const Point velocity = random.point<double, 3>(-0.3, 0.3) + 0.05 * (Point{2, 0, 1.5} - position);
         position = enclosure.collide<double>(position, {position + velocity, velocity}).position;

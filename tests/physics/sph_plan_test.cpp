@@ -85,8 +85,11 @@ TEST(SphPlan, RefusesBadInputByItsKey) {
         {"fluid[0]", [](D& d) { d.obstacles = {{Box{{}, {1, 1, 1}}}}; }},
         {"obstacle[0]", [](D& d) { d.obstacles = {{Sphere{{5, 5, 5}, 1}}}; }},
         {"obstacle[0].cylinder.to", [](D& d) { d.obstacles = {{Cylinder{{}, {}, 1}}}; }},
-        {"probe[0].at", [](D& d) { d.probes = {{"p", ProbeKind::pressure, {1, 0, 0}}}; }},
-        {"probe[1].name", [](D& d) { d.probes = {{"v", ProbeKind::velocity}, {"v.z", ProbeKind::height}}; }},
+        {"probe[0].at", [](D& d) { d.probes = {{"p", ProbeKind::pressure, Triple{1, 0, 0}}}; }},
+        {"probe[1].name", [](D& d) { d.probes = {{"v", ProbeKind::velocity, Triple{}}, {"v.z", ProbeKind::energy}}; }},
+        {"probe[0].at", [](D& d) { d.probes = {{"miss", ProbeKind::distance}}; }},
+        {"target.center", [](D& d) { d.target = {0, 0, 9}; }},
+        {"actuator", [](D& d) { d.actuators.assign(9, {Sphere{{}, 1}}); }},
         {"time.end", [](D& d) { d.time.end = -1; }},
         {"time.step", [](D& d) { d.time.step = 5; }},
     };

@@ -59,7 +59,7 @@ public:
         }
         const std::vector<Body> before = fluid_;
         for (Body& i : fluid_) {
-            s_.density_method == DensityMethod::summation ? sum_density(i) : integrate_density(i, before, dt, late);
+            s_.density_method == DensityMethod::summation ? sum_density(i) : integrate_density(i, before, dt);
         }
         for (Body& wall : walls_) {
             extrapolate(wall);
@@ -129,11 +129,11 @@ private:
         i.p = tait(i.rho);
     }
 
-    void integrate_density(Body& i, const std::vector<Body>& before, double dt, double late) const {
+    void integrate_density(Body& i, const std::vector<Body>& before, double dt) const {
         double rate = 0;
         for (const Body& j : before) {
             if (norm_squared(offset(i.x, j.x)) < square(radius_)) {
-                const V r = offset(i.x, j.x) - late * (i.v - j.v);
+                const V r = offset(i.x, j.x) - dt / 2 * (i.v - j.v);
                 const double excess = i.rho - j.rho - s_.density * dot(g_, r) / c2_;
                 rate += f(r) * (s_.density * dot(i.v - j.v, r) + 2 * s_.density_diffusion * ch_ * excess);
             }
@@ -141,7 +141,7 @@ private:
         double from_walls = 0;
         for (const Body& wall : walls_) {
             if (norm_squared(offset(i.x, wall.x)) < square(radius_)) {
-                const V r = offset(i.x, wall.x) - late * i.v;
+                const V r = offset(i.x, wall.x) - dt / 2 * i.v;
                 from_walls += s_.density * f(r) * dot(i.v, r);
             }
         }
@@ -205,6 +205,7 @@ Definition random_definition(Random& random) {
     d.domain = {{}, {0.7, 0.7, d.dimensions == 3 ? 0.7 : 0}, {true, false, d.dimensions == 3}};
     d.sph = {.spacing = 0.1,
              .density = random.real(500, 2000),
+             .mass = {},
              .viscosity = 0.01,
              .sound_speed = 10,
              .exponent = random.integer(1, 7),

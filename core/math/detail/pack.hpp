@@ -87,8 +87,17 @@ struct Pack {
     KRENE_INLINE friend Pack sqrt(Pack x) { return Pack(xsimd::sqrt(x.lanes)); }
     KRENE_INLINE friend Pack nearest(Pack x) { return Pack(xsimd::nearbyint(x.lanes)); }
 
-    KRENE_INLINE friend Real least_lane(Pack x) { return fold<true, width / 2>(x); }
-    KRENE_INLINE friend Real greatest_lane(Pack x) { return fold<false, width / 2>(x); }
+    KRENE_INLINE friend Real least_lane(Pack x) {
+        return fold(x, [](Pack a, Pack b) { return min(a, b); });
+    }
+
+    KRENE_INLINE friend Real greatest_lane(Pack x) {
+        return fold(x, [](Pack a, Pack b) { return max(a, b); });
+    }
+
+    KRENE_INLINE friend Real sum_of_lanes(Pack x) {
+        return fold(x, [](Pack a, Pack b) { return a + b; });
+    }
 
 private:
     template <int Distance, int... K>
@@ -96,13 +105,13 @@ private:
         return Pack(Batch(__builtin_shufflevector(x.lanes.data, x.lanes.data, (K ^ Distance)...)));
     }
 
-    template <bool Least, int Distance>
-    KRENE_INLINE static Real fold(Pack x) {
+    template <int Distance = width / 2, class Combine>
+    KRENE_INLINE static Real fold(Pack x, const Combine& combine) {
         if constexpr (Distance == 0) {
             return x.lanes.data[0];
         } else {
             const Pack other = exchange<Distance>(x, std::make_integer_sequence<int, width>{});
-            return fold<Least, Distance / 2>(Least ? min(x, other) : max(x, other));
+            return fold<Distance / 2>(combine(x, other), combine);
         }
     }
 };
