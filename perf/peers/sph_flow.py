@@ -13,6 +13,8 @@ from .cells import Cells, Triple
 
 Floats = NDArray[np.float32]
 
+CLEARANCE = 0.005  # What particles keep from the tank's walls, in spacings.
+
 
 @dataclass(frozen=True)
 class State:
@@ -69,6 +71,12 @@ class Flow:
     @property
     def radius(self) -> float:
         return self.support * self.spacing
+
+    @property
+    def bounds(self) -> tuple[Triple, Triple]:
+        """The least and greatest position of a particle."""
+        gap, (x, y, z) = CLEARANCE * self.spacing, self.size
+        return (gap, gap, gap), (x - gap, y - gap, z - gap)
 
     @property
     def stiffness(self) -> float:

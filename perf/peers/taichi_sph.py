@@ -73,7 +73,7 @@ class Solver:
             self.move_into_order(i, late)
         for i in self.ids:
             self.find_neighbours(i)
-            self.find_pressure(i, dt, late)
+            self.find_pressure(i, dt)
         for i in self.wet:
             if self.wet[i]:
                 self.extrapolate_to_wall(i)
@@ -82,12 +82,12 @@ class Solver:
 
     @ti.func
     def kick_and_drift(self, i: int, dt: float, late: float) -> None:
-        size = vec3(self.flow.size)
+        low, high = vec3(self.flow.bounds[0]), vec3(self.flow.bounds[1])
         velocity = self.particles[i].velocity + (dt - late) * self.particles[i].acceleration
         position = self.particles[i].position + dt * velocity
-        leaving = ((position < 0) & (velocity < 0)) | ((position > size) & (velocity > 0))
+        leaving = ((position < low) & (velocity < 0)) | ((position > high) & (velocity > 0))
         self.particles[i].velocity = ti.select(leaving, 0.0, velocity)
-        self.particles[i].position = ti.math.clamp(position, 0.0, size)
+        self.particles[i].position = ti.math.clamp(position, low, high)
         self.fluid.count(i, self.particles[i].position)
 
     @ti.func
@@ -109,7 +109,7 @@ class Solver:
         self.list_ends[i] = ends
 
     @ti.func
-    def find_pressure(self, i: int, dt: float, late: float) -> None:
+    def find_pressure(self, i: int, dt: float) -> None:
         position, own, ends = self.fluid.position[i], self.drifted[i], self.list_ends[i]
         total = 0.0
         for k in range(i * self.flow.most_neighbours, ends[0]):
@@ -119,7 +119,7 @@ class Solver:
                 total += self.weight(offset)
             else:
                 velocity = own.velocity - self.drifted[j].velocity
-                offset -= late * velocity
+                offset -= 0.5 * dt * velocity
                 hydrostatic = offset.dot(vec3(self.flow.gravity) / self.flow.stiffness)
                 excess = own.compression - self.drifted[j].compression - hydrostatic
                 total += self.slope(offset) * (velocity.dot(offset) + 2 * self.flow.diffusion * excess)
@@ -131,7 +131,7 @@ class Solver:
             if ti.static(self.flow.summation):
                 total += self.weight(offset)
             else:
-                offset -= late * own.velocity
+                offset -= 0.5 * dt * own.velocity
                 from_walls += self.slope(offset) * own.velocity.dot(offset)
         if ti.static(not self.flow.summation):
             slack = ti.max(own.compression + dt * total, 0.0)

@@ -100,6 +100,7 @@ def make_fields(flow: Flow) -> Fields:
 def make_passes(flow: Flow) -> tuple[Any, ...]:
     """The kernels of a step, in order. What they capture here is constant to the compiler."""
     size, gravity = wp.vec3(flow.size), wp.vec3(flow.gravity)
+    low, high = map(wp.vec3, flow.bounds)
     radius, inverse_radius, capacity = flow.radius, 1 / flow.radius, flow.most_neighbours
     weight_scale, slope_scale = flow.kernel_scales
     stiffness, exponent = flow.stiffness, flow.exponent
@@ -129,9 +130,9 @@ def make_passes(flow: Flow) -> tuple[Any, ...]:
         velocity = f.particles[i].velocity + (dt - late) * f.particles[i].acceleration
         position = f.particles[i].position + dt * velocity
         for a in range(3):
-            if (position[a] < 0.0 and velocity[a] < 0.0) or (position[a] > size[a] and velocity[a] > 0.0):
+            if (position[a] < low[a] and velocity[a] < 0.0) or (position[a] > high[a] and velocity[a] > 0.0):
                 velocity[a] = 0.0
-            position[a] = wp.clamp(position[a], 0.0, size[a])
+            position[a] = wp.clamp(position[a], low[a], high[a])
         f.particles[i].position = position
         f.particles[i].velocity = velocity
         count(f.fluid, i, position)
@@ -156,7 +157,7 @@ def make_passes(flow: Flow) -> tuple[Any, ...]:
         f.wall_end[i] = end
 
     @wp.kernel
-    def find_pressure(f: Fields, dt: float, late: float) -> None:
+    def find_pressure(f: Fields, dt: float) -> None:
         i = wp.tid()
         find_neighbours(f, i)
         position, own = f.fluid.position[i], f.drifted[i]
@@ -170,7 +171,7 @@ def make_passes(flow: Flow) -> tuple[Any, ...]:
             else:
                 other = f.drifted[j]
                 velocity = own.velocity - other.velocity
-                offset -= late * velocity
+                offset -= 0.5 * dt * velocity
                 excess = own.compression - other.compression - wp.dot(hydrostatic_gradient, offset)
                 total += slope(offset) * (wp.dot(velocity, offset) + 2.0 * diffusion * excess)
             k += 1
@@ -182,7 +183,7 @@ def make_passes(flow: Flow) -> tuple[Any, ...]:
             if wp.static(flow.summation):
                 total += weight(offset)
             else:
-                offset -= late * own.velocity
+                offset -= 0.5 * dt * own.velocity
                 from_walls += slope(offset) * wp.dot(own.velocity, offset)
             k += 1
         if wp.static(not flow.summation):
@@ -269,7 +270,7 @@ class Solver:
         wp.launch(kick_and_drift, size, [fields, dt, late])
         accumulate(fields.fluid)
         wp.launch(move_into_order, size, [fields, late])
-        wp.launch(find_pressure, size, [fields, dt, late])
+        wp.launch(find_pressure, size, [fields, dt])
         wp.launch(extrapolate_to_walls, len(self.flow.walls), [fields])
         wp.launch(accelerate, size, [fields, late])
 
