@@ -8,10 +8,10 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from peers import sph_suite
+from peers import gradient_suite, sph_suite
 from peers.harness import BenchmarkError, Options
 
-SUITES = (sph_suite.run,)
+SUITES = (sph_suite.run, gradient_suite.run)
 PACKAGES = ("taichi", "warp-lang", "pysplishsplash")
 
 
@@ -35,14 +35,35 @@ def cores() -> int:
 def parse_options() -> Options:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, metavar="DIR", help="a build tree with the benchmarks")
-    parser.add_argument("--filter", type=pattern, default="", metavar="REGEX", help="only cases like sph/basic/10000")
+    parser.add_argument(
+        "--filter",
+        type=pattern,
+        default="",
+        metavar="REGEX",
+        help="only cases like sph/basic/10000, gradient/surge_2d, training/warp or training/diff_sph",
+    )
     parser.add_argument("--sizes", type=positive, nargs="+", default=[], metavar="N", help="only these sizes")
     parser.add_argument("--threads", type=positive, default=cores(), metavar="N", help="default: all cores")
     parser.add_argument("--repeats", type=positive, default=3, metavar="N", help="timings per median (default: 3)")
     parser.add_argument("--flows", type=Path, metavar="DIR", help="where flows are kept (default: flows in the build)")
+    parser.add_argument(
+        "--diff-sph-steps",
+        type=positive,
+        default=gradient_suite.STEPS,
+        metavar="N",
+        help="time at most N steps of Taichi's diff_sph, and scale to the rest (default: all, which takes minutes)",
+    )
     given = parser.parse_args()
     flows = given.flows or given.build / "flows"
-    return Options(given.build.resolve(), flows.resolve(), given.filter, given.sizes, given.threads, given.repeats)
+    return Options(
+        given.build.resolve(),
+        flows.resolve(),
+        given.filter,
+        given.sizes,
+        given.threads,
+        given.repeats,
+        given.diff_sph_steps,
+    )
 
 
 def processor() -> str:

@@ -27,9 +27,11 @@ class Options:
     sizes: Sequence[int]  # all, if empty
     threads: int
     repeats: int
+    diff_sph_steps: int
 
-    def selects(self, case: str, size: int) -> bool:
-        return bool(self.filter.search(f"{case}/{size}")) and (not self.sizes or size in self.sizes)
+    def selects(self, case: str, size: int | None = None) -> bool:
+        name = case if size is None else f"{case}/{size}"
+        return bool(self.filter.search(name)) and (not self.sizes or size in self.sizes)
 
 
 def output_of(command: Sequence[str], options: Options, environment: Mapping[str, str]) -> str:
@@ -75,6 +77,10 @@ def run_peer(module: str, case: str, arguments: Sequence[object], options: Optio
 
 def report(result: Mapping[str, float]) -> None:
     print(RESULT_PREFIX + json.dumps(result), flush=True)
+
+
+def millions(rate: float) -> str:
+    return f"{rate / 1e6:.2f}"
 
 
 def markdown_table(caption: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from .harness import BenchmarkError, Options, markdown_table, run_peer, time_krene
+from .harness import BenchmarkError, Options, markdown_table, millions, run_peer, time_krene
 from .sph_trial import Trial
 
 SIZES = (10_000, 100_000, 1_000_000, 4_000_000)
@@ -65,10 +65,6 @@ def try_peer(peer: Peer, case: str, size: int, options: Options) -> Trial:
             f"If Krene's settings have changed, delete the flows in {options.flows}."
         )
     return trial
-
-
-def millions(rate: float) -> str:
-    return f"{rate / 1e6:.2f}"
 
 
 def time_alone(case: str, size: int, options: Options) -> float:

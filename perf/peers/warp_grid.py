@@ -15,6 +15,7 @@ MODULE_OPTIONS = {"enable_backward": False, "fast_math": True, "optimization_lev
 wp.set_module_options(MODULE_OPTIONS)
 
 Ints: Any = wp.array(dtype=int)
+Reals: Any = wp.array(dtype=float)
 Vectors: Any = wp.array(dtype=wp.vec3)
 
 

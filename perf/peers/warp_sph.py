@@ -14,6 +14,7 @@ from .warp_grid import (
     MODULE_OPTIONS,
     Grid,
     Ints,
+    Reals,
     accumulate,
     cell_of,
     count,
@@ -56,7 +57,6 @@ class Sample:
 Particles: Any = wp.array(dtype=Particle)
 DriftedArray: Any = wp.array(dtype=Drifted)
 Samples: Any = wp.array(dtype=Sample)
-Reals: Any = wp.array(dtype=float)
 
 
 @wp.struct
