@@ -82,6 +82,16 @@ struct Reverse {
     Tape<T>* tape = nullptr;
 
     Reverse() = default;
+
+    // Member by member. A compiler copies a padded struct as bytes, and then loses track of the node.
+    KRENE_INLINE Reverse(const Reverse& other) : value(other.value), node(other.node), tape(other.tape) {}
+    KRENE_INLINE Reverse& operator=(const Reverse& other) {
+        value = other.value;
+        node = other.node;
+        tape = other.tape;
+        return *this;
+    }
+
     KRENE_INLINE Reverse(const T& at, int index, Tape<T>* on) : value(at), node(index), tape(on) {}
     KRENE_INLINE explicit Reverse(const T& constant) : value(constant) {}
 

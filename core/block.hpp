@@ -43,15 +43,18 @@ struct Block {
 
     /// The block's items of an array, one per lane. A short block copies them to `spare` and fills that up.
     template <class Item>
-    [[nodiscard]] KRENE_INLINE const Item* items(const Item* array, Item* spare) const {
-        if (lane_count<Real> == 1 || count == lane_count<Real>) [[likely]] {
-            prefetch(array + first, 2 * sizeof(Item[lane_count<Real>]), sizeof(Item[lane_count<Real>]));
-            return array + first;
+    [[nodiscard]] KRENE_INLINE const Item* items(const Item* array, [[maybe_unused]] Item* spare) const {
+        if constexpr (lane_count<Real> > 1) {
+            if (count < lane_count<Real>) [[unlikely]] {
+                for (int lane = 0; lane < lane_count<Real>; ++lane) {
+                    spare[lane] = array[first + min(lane, count - 1)];
+                }
+                return spare;
+            }
         }
-        for (int lane = 0; lane < lane_count<Real>; ++lane) {
-            spare[lane] = array[first + min(lane, count - 1)];
-        }
-        return spare;
+        constexpr int bytes = sizeof(Item) * lane_count<Real>;
+        prefetch(array + first, 2 * std::ptrdiff_t{bytes}, bytes);
+        return array + first;
     }
 
     template <class Record>

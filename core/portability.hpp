@@ -13,13 +13,23 @@
 #endif
 
 // Packs only stay in registers if everything that handles them is inlined and unrolled.
-#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define KRENE_INLINE KOKKOS_FORCEINLINE_FUNCTION
 #define KRENE_UNROLL
-#define KRENE_UNROLL_FULLY _Pragma("unroll")
+#elif defined(KRENE_GPU_PATH)
+#define KRENE_INLINE KOKKOS_INLINE_FUNCTION
+#define KRENE_UNROLL
 #else
 #define KRENE_INLINE inline __attribute__((always_inline))
 #define KRENE_UNROLL _Pragma("GCC unroll 32")
+#endif
+
+// For a long loop whose count is known only after inlining.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define KRENE_UNROLL_FULLY _Pragma("unroll")
+#elif defined(KRENE_GPU_PATH)
+#define KRENE_UNROLL_FULLY
+#else
 #define KRENE_UNROLL_FULLY _Pragma("GCC unroll 320")
 #endif
 

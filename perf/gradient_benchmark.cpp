@@ -44,7 +44,7 @@ sph::Definition surge(int dimensions, double spacing) {
     d.gravity[dimensions - 1] = -9.81;
     d.domain.max = place(1, 1);
     d.sph.spacing = spacing;
-    d.fluids = {{Box{place(0.4, 0), place(1, 0.5)}, {3, 0, 0}}};
+    d.fluids = {{Box{{0.4, 0, 0}, place(1, 0.5)}, {3, 0, 0}}};
     d.probes = {{"wall", sph::ProbeKind::pressure, place(1, 0.1)}};
     d.time.end = 1;
     d.time.step = sph::plan(d).time_step;

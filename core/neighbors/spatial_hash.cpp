@@ -259,9 +259,12 @@ void SpatialHash<Real, D>::build(const Points<Real, D>& points, const Ids& ids, 
     }
 
     const Cloud<Real, D> cloud{points, index_.periodicity, extent_};
-    const Bounds<Real, D> bounds = find_bounds(cloud, Real(1e8) * index_.radius);
+    Bounds<Real, D> bounds = find_bounds(cloud, Real(1e8) * index_.radius);
     if (bounds.out_of_range != 0) {
         throw InputError("a point's coordinate is not finite, or is over 1e8 search radii from zero");
+    }
+    if (confines_) {
+        bounds.join({confines_->front(), confines_->back()});
     }
     const double strips_in_bounds = enclose(grid, bounds);
     if (strips_in_bounds >= 0x1p63) {
@@ -269,7 +272,8 @@ void SpatialHash<Real, D>::build(const Points<Real, D>& points, const Ids& ids, 
     }
 
     // In a fluid a strip holds some sixty points, so this is a plain array down to a box that is a sixteenth full.
-    int budget = extent_.per_world / 4 + 4 * Grid::longest_probe;
+    // A confined table has room for a strip per point, so that no world makes it grow.
+    int budget = (confines_ ? 2 * extent_.per_world : extent_.per_world / 4) + 2048;
     for (;; budget *= 3) {
         grid.slots = static_cast<int>(std::min<double>(strips_in_bounds, budget));
         if (strips_in_bounds <= budget) {

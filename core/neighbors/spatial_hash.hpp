@@ -3,8 +3,10 @@
 #include <krene/core/neighbors/hash_index.hpp>
 #include <krene/core/neighbors/points.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 namespace krene {
 
@@ -20,6 +22,10 @@ public:
 
     /// Throws InputError unless the radius is positive and finite.
     explicit SpatialHash(Real radius, const Periodicity<Real, D>& periodicity = {});
+
+    /// Promises that points stay inside a box. The sorted order of one world then depends on no other, where it
+    /// would otherwise follow the bounds of them all. It takes 8 bytes more a point.
+    void confine(const Vec<Real, D>& low, const Vec<Real, D>& high) { confines_ = {low, high}; }
 
     /// `points` holds equally many for each world, and worlds never see each other. Within a bin, points are
     /// ordered by their distinct `ids`, or else by index. Throws InputError on a coordinate that is not finite or
@@ -40,6 +46,7 @@ public:
 private:
     HashIndex<Real, D> index_;
     Extent extent_;
+    std::optional<std::array<Vec<Real, D>, 2>> confines_;
 
     Kokkos::View<Real*> coordinates_;
     Kokkos::View<int*> order_;

@@ -22,10 +22,15 @@ inline bool needs_double_points(const Definition& definition) {
     return norm_squared(vec<double, 3>(min)) > 4 * norm_squared(vec<double, 3>(max) - vec<double, 3>(min));
 }
 
-/// The model for a plan's dimensions and precision. `guard_compression` stops a run whose water stays compressed.
-std::unique_ptr<Model> make_simulation(const Plan& plan, const Seeds& seeds, bool guard_compression);
+struct Problem {
+    Plan plan;
+    Seeds seeds;                ///< Called at every start.
+    bool guard_compression;     ///< Whether to stop a run whose water stays compressed.
+    std::optional<int> batch{}; ///< The number of worlds, if the run is to give the same bits in any batch.
+};
 
-/// The same as a batch, which calls `seeds` at every start.
-std::unique_ptr<Batch> make_simulations(const Plan& plan, const Seeds& seeds, int worlds, bool guard_compression);
+/// For the plan's dimensions and precision.
+std::unique_ptr<Model> make_simulation(const Problem& problem);
+std::unique_ptr<Batch> make_simulations(const Problem& problem);
 
 } // namespace krene::sph

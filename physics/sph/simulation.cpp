@@ -45,8 +45,7 @@ void fill_frame(Frame& frame, const Definition& definition, const Flow<Real, D>&
 template <class Real, int D>
 class Simulation final : public Model {
 public:
-    Simulation(const Plan& plan, const Seeds& seeds, bool guard_compression)
-        : world_(plan, seeds, 1, guard_compression), controls_(world_.controls()) {
+    explicit Simulation(const Problem& problem) : world_(problem), controls_(world_.controls()) {
         world_.start();
         world_.step(slots_, controls_);
     }
@@ -78,25 +77,26 @@ private:
     std::vector<double> controls_;
 };
 
-template <class Interface, template <class, int> class Implementation, class... Arguments>
-std::unique_ptr<Interface> make(const Plan& plan, const Arguments&... arguments) {
+template <class Interface, template <class, int> class Implementation>
+std::unique_ptr<Interface> make(const Problem& problem) {
+    const Plan& plan = problem.plan;
     const auto with = [&]<class Real>(Real) -> std::unique_ptr<Interface> {
         if (plan.definition.dimensions == 2) {
-            return std::make_unique<Implementation<Real, 2>>(plan, arguments...);
+            return std::make_unique<Implementation<Real, 2>>(problem);
         }
-        return std::make_unique<Implementation<Real, 3>>(plan, arguments...);
+        return std::make_unique<Implementation<Real, 3>>(problem);
     };
     return plan.definition.precision == Precision::single ? with(float{}) : with(double{});
 }
 
 } // namespace
 
-std::unique_ptr<Model> make_simulation(const Plan& plan, const Seeds& seeds, bool guard_compression) {
-    return make<Model, Simulation>(plan, seeds, guard_compression);
+std::unique_ptr<Model> make_simulation(const Problem& problem) {
+    return make<Model, Simulation>(problem);
 }
 
-std::unique_ptr<Batch> make_simulations(const Plan& plan, const Seeds& seeds, int worlds, bool guard_compression) {
-    return make<Batch, Worlds>(plan, seeds, worlds, guard_compression);
+std::unique_ptr<Batch> make_simulations(const Problem& problem) {
+    return make<Batch, Worlds>(problem);
 }
 
 } // namespace krene::sph

@@ -76,19 +76,24 @@ void find_extremes(Extent extent, const Particle<Real, D>* particles,
 } // namespace
 
 template <class Real, int D>
-Solver<Real, D>::Solver(const Plan& plan, const Layout& layout, int worlds, int most_places)
-    : extent_{static_cast<int>(plan.fluid_particles), worlds},
-      shadow_blocks_(
-          blocks_of<Real>({std::max({extent_.per_world, static_cast<int>(plan.wall_particles), most_places}), worlds})),
-      kernel_(normalised_kernel(plan.definition, layout.lattice()).template as<Real>()),
-      tait_{plan.definition.sph.exponent}, density_method_(plan.definition.sph.density_method),
-      obstacles_(solids_of<Real, D>("obstacles", plan.definition.obstacles, plan.definition.domain.min)),
-      actuators_(solids_of<Real, D>("actuators", plan.definition.actuators, plan.definition.domain.min)),
-      drift_{enclosure_of(plan.definition, layout, obstacles_), actuators_.data(), actuators_.extent_int(0)},
-      walls_("walls", walls_of<Real, D>(plan, layout), worlds, kernel_.radius, periodicity()),
-      coefficients_("coefficients", worlds), drives_("drives", worlds),
+Solver<Real, D>::Solver(const Problem& problem, const Layout& layout, int most_places)
+    : extent_{static_cast<int>(problem.plan.fluid_particles), problem.batch.value_or(1)},
+      shadow_blocks_(blocks_of<Real>(
+          {std::max({extent_.per_world, static_cast<int>(problem.plan.wall_particles), most_places}), extent_.worlds})),
+      kernel_(normalised_kernel(problem.plan.definition, layout.lattice()).template as<Real>()),
+      tait_{problem.plan.definition.sph.exponent}, density_method_(problem.plan.definition.sph.density_method),
+      obstacles_(
+          solids_of<Real, D>("obstacles", problem.plan.definition.obstacles, problem.plan.definition.domain.min)),
+      actuators_(
+          solids_of<Real, D>("actuators", problem.plan.definition.actuators, problem.plan.definition.domain.min)),
+      drift_{enclosure_of(problem.plan.definition, layout, obstacles_), actuators_.data(), actuators_.extent_int(0)},
+      walls_("walls", walls_of<Real, D>(problem.plan, layout), extent_.worlds, kernel_.radius, periodicity()),
+      coefficients_("coefficients", extent_.worlds), drives_("drives", extent_.worlds),
       drifted_positions_("drifted positions", extent_.total()), hash_(kernel_.radius, periodicity()),
       extremes_("extremes", blocks_of<Real>(extent_)) {
+    if (problem.batch) {
+        hash_.confine({}, drift_.enclosure.size);
+    }
     allocate(2, 0);
 }
 
@@ -119,7 +124,7 @@ Batch::Footprint Solver<Real, D>::footprint() const {
     };
     constexpr std::size_t particle = sizeof(Particle<Real, D>);
     constexpr std::size_t sample = sizeof(FluidSample<Real, D>);
-    constexpr std::size_t hash = SpatialHash<Real, D>::usual_bytes_per_point;
+    constexpr std::size_t hash = SpatialHash<Real, D>::usual_bytes_per_point + 8;
     constexpr std::size_t seeds = 8 * sizeof(Real);
     constexpr std::size_t partials = sizeof(Coefficients<Real, D>) + sizeof(Drive<Real, D>) + sizeof(Extremes<Real>);
     return {.fixed = bytes(2 * particle + 2 * sample + sizeof(Vec<Real, D>) + hash + seeds, 3 * sample + hash + seeds) +

@@ -64,7 +64,7 @@ public:
     };
 
     /// `most_places` bounds the items per world of any other pass that will use the coefficients.
-    Solver(const Plan& plan, const Layout& layout, int worlds, int most_places = 0);
+    Solver(const Problem& problem, const Layout& layout, int most_places = 0);
 
     void allocate(int states, int records);
     [[nodiscard]] Batch::Footprint footprint() const;

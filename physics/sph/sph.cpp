@@ -17,7 +17,7 @@ namespace krene::sph {
 
 namespace {
 
-constexpr double most_particles = 1e9; // Indices are 32 bits wide.
+constexpr double most_particles = 5e8; // Indices are 32 bits wide.
 
 /// Bytes per particle.
 struct Footprint {
@@ -145,7 +145,7 @@ Plan plan(const Definition& definition) {
 
 std::unique_ptr<Model> make_model(const Definition& definition) {
     const Plan planned = plan(definition);
-    return make_simulation(planned, lattice_seeds(planned.definition), !definition.sph.sound_speed);
+    return make_simulation({planned, lattice_seeds(planned.definition), !definition.sph.sound_speed});
 }
 
 std::unique_ptr<Batch> make_batch(const Definition& definition, int worlds) {
@@ -155,7 +155,7 @@ std::unique_ptr<Batch> make_batch(const Definition& definition, int worlds) {
         throw InputError(fmt::format("a batch of {} worlds, of {:.3g} MiB each, does not fit in memory", worlds,
                                      static_cast<double>(planned.memory_bytes) / 0x1p20));
     }
-    return make_simulations(planned, lattice_seeds(planned.definition), worlds, !definition.sph.sound_speed);
+    return make_simulations({planned, lattice_seeds(planned.definition), !definition.sph.sound_speed, worlds});
 }
 
 std::unique_ptr<Model> make_model(const Definition& definition, const Frame& start) {
@@ -173,7 +173,7 @@ std::unique_ptr<Model> make_model(const Definition& definition, const Frame& sta
             visit(seed);
         }
     };
-    return make_simulation(planned, seeds, !definition.sph.sound_speed);
+    return make_simulation({planned, seeds, !definition.sph.sound_speed});
 }
 
 } // namespace krene::sph

@@ -19,10 +19,10 @@ std::vector<double> first(int count, const Values& values) {
 } // namespace
 
 template <class Real, int D>
-Worlds<Real, D>::Worlds(const Plan& plan, Seeds seeds, int worlds, bool guard_compression)
-    : definition_(plan.definition), layout_(definition_), seeds_(std::move(seeds)),
-      guard_compression_(guard_compression), parameters_(worlds), field_probes_(definition_, layout_, worlds),
-      solver_(plan, layout_, worlds, field_probes_.places()),
+Worlds<Real, D>::Worlds(const Problem& problem)
+    : definition_(problem.plan.definition), layout_(definition_), seeds_(problem.seeds),
+      guard_compression_(problem.guard_compression), parameters_(problem.batch.value_or(1)),
+      field_probes_(definition_, layout_, problem.batch.value_or(1)), solver_(problem, layout_, field_probes_.places()),
       particle_probes_(definition_, layout_, seeds_, solver_.extent()) {
     for (const Probe& probe : definition_.probes) {
         const auto own = columns_of(probe, D);

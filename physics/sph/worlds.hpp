@@ -14,7 +14,7 @@ namespace krene::sph {
 template <class Real, int D>
 class Worlds final : public Batch {
 public:
-    Worlds(const Plan& plan, Seeds seeds, int worlds, bool guard_compression);
+    explicit Worlds(const Problem& problem);
 
     [[nodiscard]] int worlds() const override { return solver_.extent().worlds; }
     [[nodiscard]] int controls() const override { return D * static_cast<int>(definition_.actuators.size()); }

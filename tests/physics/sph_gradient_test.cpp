@@ -101,10 +101,14 @@ public:
             batch_->step({step, step + 1, step}, in_last_world(controls, step, batch_->controls()));
             Values weights = in_last_world(weights_, step, columns_);
             weights[weights.size() - columns_] /= 1000; // The pressure.
-            if (std::exchange(time, batch_->times().back()) == time) {
+            if (batch_->times().back() == time) {
                 std::fill(weights.begin(), weights.end(), 0);
             }
-            sum += inner(weights, batch_->sample_probes());
+            time = batch_->times().back();
+            const Values probes = batch_->sample_probes();
+            for (std::size_t k = probes.size() - columns_; k < probes.size(); ++k) {
+                sum = std::fma(weights[k], probes[k], sum);
+            }
             weighed_.push_back(weights);
         }
         return sum;
@@ -196,10 +200,12 @@ TEST(SphGradient, MatchesCentralDifferencesOver127Steps) {
 }
 
 TEST(SphGradient, AWorldHasTheSameBitsInAnyBatch) {
-    for (const unsigned seed : {0, 1, 2, 9}) {
+    for (const unsigned seed : {0, 1, 2, 9, 11}) {
         Definition definition = splash(seed);
         definition.precision = Precision::single;
         definition.time.step.reset();
+        definition.domain.max[definition.dimensions - 1] = seed % 2 == 0 ? 0.3 : 30;
+        definition.domain.max[0] = seed % 2 == 0 ? 0.4 : 4;
         Experiment alone(definition, 1, 60);
         Experiment together(definition, 3, 60);
         together.batch().set_parameter("sph.sound_speed", 0, Values{20});
@@ -251,7 +257,7 @@ void expect_forward_mode(const Definition& definition) {
     Random random(7);
     const Plan planned = plan(definition);
     const Layout layout(planned.definition);
-    Solver<double, D> solver(planned, layout, 1);
+    Solver<double, D> solver({planned, {}, false}, layout);
     solver.allocate(steps + 1, steps);
 
     std::vector<Particle<double, D>> start;

@@ -35,12 +35,11 @@ KRENE_INLINE void store_compressed(void* to, Pack<Real> values, unsigned keep) {
 #elif defined(__AVX2__)
     const auto bytes = static_cast<long long>(compress_table<Pack<Real>::width>[keep]);
     const __m256i words = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(bytes));
-    _mm256_storeu_ps(static_cast<float*>(to),
-                     _mm256_permutevar8x32_ps(std::bit_cast<__m256>(values.lanes.data), words));
+    _mm256_storeu_ps(static_cast<float*>(to), _mm256_permutevar8x32_ps(std::bit_cast<__m256>(values.lanes), words));
 #else
     auto* next = static_cast<char*>(to);
     for (int k = 0; k < Pack<Real>::width; ++k) {
-        const Real value = values.lanes.data[k];
+        const Real value = values.lanes[k];
         std::memcpy(next, &value, sizeof(Real));
         next += sizeof(Real) * (keep >> k & 1U);
     }

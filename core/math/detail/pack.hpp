@@ -57,35 +57,36 @@ struct Pack {
     using Mask = PackMask<Real>;
     static constexpr int width = Batch::size;
 
-    Batch lanes;
+    typename Batch::register_type lanes; ///< Bare, since compilers see through a register but not through its wrappers.
 
     Pack() = default;
-    KRENE_INLINE Pack(Real value) : lanes(value) {} // NOLINT(google-explicit-constructor): constants broadcast.
+    KRENE_INLINE Pack(Real value) : lanes(Batch(value)) {} // NOLINT(google-explicit-constructor): constants broadcast.
     KRENE_INLINE explicit Pack(Batch batch) : lanes(batch) {}
 
+    [[nodiscard]] KRENE_INLINE Batch batch() const { return lanes; }
     KRENE_INLINE static Pack load(const Real* from) { return Pack(Batch::load_unaligned(from)); }
-    KRENE_INLINE void store(Real* to) const { lanes.store_unaligned(to); }
+    KRENE_INLINE void store(Real* to) const { batch().store_unaligned(to); }
 
-    KRENE_INLINE friend Pack operator+(Pack a, Pack b) { return Pack(a.lanes + b.lanes); }
-    KRENE_INLINE friend Pack operator-(Pack a, Pack b) { return Pack(a.lanes - b.lanes); }
-    KRENE_INLINE friend Pack operator*(Pack a, Pack b) { return Pack(a.lanes * b.lanes); }
-    KRENE_INLINE friend Pack operator/(Pack a, Pack b) { return Pack(a.lanes / b.lanes); }
-    KRENE_INLINE friend Pack operator-(Pack a) { return Pack(-a.lanes.data); }
+    KRENE_INLINE friend Pack operator+(Pack a, Pack b) { return Pack(a.batch() + b.batch()); }
+    KRENE_INLINE friend Pack operator-(Pack a, Pack b) { return Pack(a.batch() - b.batch()); }
+    KRENE_INLINE friend Pack operator*(Pack a, Pack b) { return Pack(a.batch() * b.batch()); }
+    KRENE_INLINE friend Pack operator/(Pack a, Pack b) { return Pack(a.batch() / b.batch()); }
+    KRENE_INLINE friend Pack operator-(Pack a) { return Pack(-a.lanes); }
 
-    KRENE_INLINE friend Mask operator<(Pack a, Pack b) { return {a.lanes < b.lanes}; }
+    KRENE_INLINE friend Mask operator<(Pack a, Pack b) { return {a.batch() < b.batch()}; }
     KRENE_INLINE friend Mask operator>(Pack a, Pack b) { return b < a; }
-    KRENE_INLINE friend Mask operator<=(Pack a, Pack b) { return {a.lanes <= b.lanes}; }
+    KRENE_INLINE friend Mask operator<=(Pack a, Pack b) { return {a.batch() <= b.batch()}; }
     KRENE_INLINE friend Mask operator>=(Pack a, Pack b) { return b <= a; }
 
     KRENE_INLINE friend Pack select(Mask condition, Pack if_true, Pack if_false) {
-        return Pack(xsimd::select(condition.lanes, if_true.lanes, if_false.lanes));
+        return Pack(xsimd::select(condition.lanes, if_true.batch(), if_false.batch()));
     }
 
-    KRENE_INLINE friend Pack min(const Pack& a, const Pack& b) { return Pack(xsimd::min(a.lanes, b.lanes)); }
-    KRENE_INLINE friend Pack max(const Pack& a, const Pack& b) { return Pack(xsimd::max(a.lanes, b.lanes)); }
-    KRENE_INLINE friend Pack abs(const Pack& x) { return Pack(xsimd::abs(x.lanes)); }
-    KRENE_INLINE friend Pack sqrt(Pack x) { return Pack(xsimd::sqrt(x.lanes)); }
-    KRENE_INLINE friend Pack nearest(Pack x) { return Pack(xsimd::nearbyint(x.lanes)); }
+    KRENE_INLINE friend Pack min(const Pack& a, const Pack& b) { return Pack(xsimd::min(a.batch(), b.batch())); }
+    KRENE_INLINE friend Pack max(const Pack& a, const Pack& b) { return Pack(xsimd::max(a.batch(), b.batch())); }
+    KRENE_INLINE friend Pack abs(const Pack& x) { return Pack(xsimd::abs(x.batch())); }
+    KRENE_INLINE friend Pack sqrt(Pack x) { return Pack(xsimd::sqrt(x.batch())); }
+    KRENE_INLINE friend Pack nearest(Pack x) { return Pack(xsimd::nearbyint(x.batch())); }
 
     KRENE_INLINE friend Real least_lane(Pack x) {
         return fold(x, [](Pack a, Pack b) { return min(a, b); });
@@ -102,13 +103,13 @@ struct Pack {
 private:
     template <int Distance, int... K>
     KRENE_INLINE static Pack exchange(Pack x, std::integer_sequence<int, K...> /*lanes*/) {
-        return Pack(Batch(__builtin_shufflevector(x.lanes.data, x.lanes.data, (K ^ Distance)...)));
+        return Pack(Batch(__builtin_shufflevector(x.lanes, x.lanes, (K ^ Distance)...)));
     }
 
     template <int Distance = width / 2, class Combine>
     KRENE_INLINE static Real fold(Pack x, const Combine& combine) {
         if constexpr (Distance == 0) {
-            return x.lanes.data[0];
+            return x.lanes[0];
         } else {
             const Pack other = exchange<Distance>(x, std::make_integer_sequence<int, width>{});
             return fold<Distance / 2>(combine(x, other), combine);

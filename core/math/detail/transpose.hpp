@@ -41,7 +41,7 @@ KRENE_INLINE Pack<Real> unzip(Pack<Real> a, Pack<Real> b, std::integer_sequence<
     constexpr int unit = unit_width<Real>;
     constexpr int half = unit / 2;
     return std::bit_cast<Pack<Real>>(__builtin_shufflevector(
-        a.lanes.data, b.lanes.data, (K / unit * unit + K % half * 2 + Parity + K % unit / half * sizeof...(K))...));
+        a.lanes, b.lanes, (K / unit * unit + K % half * 2 + Parity + K % unit / half * sizeof...(K))...));
 }
 
 /// Transposes the square that each unit forms across the rows. Unzipping log2(n) times transposes n rows.
