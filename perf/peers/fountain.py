@@ -17,11 +17,12 @@ from .sph_flow import CLEARANCE, Floats
 class Layer:
     weights: Floats
     biases: Floats
+    squashed: bool  # by tanh
 
 
 @dataclass(frozen=True)
 class Controller:
-    """A network from the target to the jet's control, with tanh on every layer."""
+    """A network from the target to the jet's control."""
 
     input_min: Floats
     input_max: Floats
@@ -32,7 +33,11 @@ class Controller:
         network = json.loads(path.read_text())["network"]
         low, high = (np.array([each[end] for each in network["inputs"]], np.float32) for end in ("min", "max"))
         layers = [
-            Layer(np.array(each["weights"], np.float32), np.array(each["biases"], np.float32))
+            Layer(
+                np.array(each["weights"], np.float32),
+                np.array(each["biases"], np.float32),
+                squashed=network["activation"] == "tanh" or each is network["layers"][-1],
+            )
             for each in network["layers"]
         ]
         return cls(low, high, layers)

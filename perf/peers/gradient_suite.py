@@ -16,8 +16,9 @@ CASES = ("fountain", "surge_2d", "surge_3d")
 SCENE = Path(__file__).parents[2] / "scenes" / "fountain.toml"
 WORLDS, PARTICLES, STEPS = 16, 2028, 127
 
+# Rounding parts the probes by 1e-5. Dropping viscosity or restitution gives 0.03, and the walls' clearance 0.004.
 PROBE_TOLERANCE = 0.001
-LOSS_TOLERANCE = 0.05
+LOSS_TOLERANCE = 0.01  # Looser, since rounding grows over a whole run.
 
 NOTES = f"""\
 - Krene's time is the training phase of `krene train scenes/fountain.toml`, less that of a training of one update.
@@ -25,10 +26,10 @@ NOTES = f"""\
   loss, in single precision, with a dense sorted grid and the adjoints that its tape derives. It keeps its neighbour
   lists for the way back, trains on one fixed batch, does not clip each sample's gradient, does not watch for a
   blow-up, and writes no files. The differences are those of the miss and the effort in the first {CHECKED_STEPS} steps,
-  as a share of their range, and of the loss over all steps, by when chaos has parted the flows.
+  as a share of their range, and of the loss over all steps.
 - `diff_sph` is the example as installed, with no window, timed over one batch after compilation. It visits all pairs,
-  has 27 more particles for the target, and takes SGD steps. Its viscosity, hidden layer and effort term are its own,
-  and its gradient is not that of its loss, so its values are not compared."""
+  has 27 more particles for the target, and takes SGD steps. Its viscosity and its effort term are its own, and
+  its gradient is not that of its loss, so its values are not compared."""
 
 
 def overhead_row(case: str, options: Options) -> list[str]:

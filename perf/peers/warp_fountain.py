@@ -30,9 +30,9 @@ def apply_layer(weights: Reals, biases: Reals, inputs: Table, sums: Table) -> No
 
 
 @wp.kernel
-def squash(sums: Table, outputs: Table) -> None:
+def activate(sums: Table, squashed: bool, outputs: Table) -> None:
     world, unit = wp.tid()
-    outputs[world, unit] = wp.tanh(sums[world, unit])
+    outputs[world, unit] = wp.where(squashed, wp.tanh(sums[world, unit]), sums[world, unit])
 
 
 @wp.kernel
@@ -79,7 +79,7 @@ class Trainer:
     def __init__(self, fountain: Fountain, controller: Controller, targets: Floats) -> None:
         wp.set_device("cpu")
         worlds = fountain.worlds
-        self.fountain, self.stepper = fountain, Stepper(fountain)
+        self.fountain, self.layers, self.stepper = fountain, controller.layers, Stepper(fountain)
         self.targets = wp.array(targets, dtype=wp.vec3)
 
         arrays = [array for layer in controller.layers for array in (layer.weights, layer.biases)]
@@ -122,7 +122,7 @@ class Trainer:
         for layer, sums in enumerate(self.sums):
             weights, biases = self.parameters[2 * layer : 2 * layer + 2]
             wp.launch(apply_layer, sums.shape, [weights, biases, self.activations[layer]], [sums])
-            wp.launch(squash, sums.shape, [sums], [self.activations[layer + 1]])
+            wp.launch(activate, sums.shape, [sums, self.layers[layer].squashed], [self.activations[layer + 1]])
         gain = wp.vec3(self.fountain.jet_gain)
         wp.launch(drive_jets, self.fountain.worlds, [self.activations[-1], gain], [self.pushes])
 
