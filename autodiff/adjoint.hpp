@@ -49,8 +49,9 @@ struct GainOfFinish {
     [[nodiscard]] KRENE_INLINE auto value(const Input& input, const Block<Real>& block,
                                           const Coefficients& coefficients, const Self& item) const {
         if constexpr (requires { *input.kept; }) {
-            return block.load(
-                reinterpret_cast<const WithScalar<typename SumTypes<PassType, Input>::Sum, Real>*>(input.kept));
+            using Sum = typename SumTypes<PassType, Input>::Sum;
+            const auto* kept = reinterpret_cast<const WithScalar<Sum, Real>*>(input.kept);
+            return pass.cloud_of(input).extent.per_world > 0 ? block.load(kept) : zero<Sum>();
         } else {
             return pass.evaluate(input, block, coefficients, item);
         }
@@ -61,7 +62,9 @@ struct GainOfFinish {
         if constexpr (is_sum<Input>) {
             using Seed = typename SumTypes<PassType, Input>::Seed;
             const auto padded = joined(to_fields(gain), Vec<T, 4>::filled(0));
-            block.store(reinterpret_cast<Seed*>(next_seeds), vec<T, field_count<Seed>>(padded));
+            if (pass.cloud_of(input).extent.per_world > 0) {
+                block.store(reinterpret_cast<Seed*>(next_seeds), vec<T, field_count<Seed>>(padded));
+            }
             next_seeds += seed_reals(pass, input);
         } else {
             add_to(block, input.field.shadow, gain);
@@ -82,7 +85,7 @@ struct GainOfFinish {
         }
     }
 
-    KRENE_INLINE void operator()(const Block<Real>& block) const {
+    KRENE_FLATTEN void operator()(const Block<Real>& block) const {
         const auto coefficients = convert<T>(pass.coefficients.values[block.world]);
         const auto item = pass.load_self(block, pass.self.values);
         const auto by_out = block.load(pass.out.shadow);
@@ -94,7 +97,7 @@ struct GainOfFinish {
         pass.inputs.apply([&](const auto&... input) {
             [&](const auto&... argument) {
                 seed(tape, pass.finish(shared, self, argument...), by_out);
-                tape.template sweep<false>();
+                tape.sweep();
                 [[maybe_unused]] Real* next_seeds = seeds;
                 (hand_on(input, block, adjoints_of(tape, argument), next_seeds), ...);
             }(variables(tape, value(input, block, coefficients, item))...);

@@ -15,7 +15,7 @@ struct Dual {
     KRENE_INLINE explicit Dual(const T& constant) : value(constant), tangent(0) {}
 
     template <Arithmetic Constant>
-    KRENE_INLINE Dual(Constant constant) : value(T(constant)), tangent(0) {} // NOLINT(google-explicit-constructor)
+    KRENE_INLINE Dual(Constant constant) : value(T(constant)), tangent(0) {}
 
     KRENE_INLINE friend Dual operator+(const Dual& a, const Dual& b) {
         return {a.value + b.value, a.tangent + b.tangent};
@@ -55,7 +55,7 @@ KRENE_INLINE Dual<T> select(const Mask& condition, const Dual<T>& if_true, const
 }
 
 template <class T>
-KRENE_INLINE const T& value_of(const Dual<T>& x) {
+KRENE_INLINE T value_of(const Dual<T>& x) {
     return x.value;
 }
 

@@ -41,11 +41,12 @@ KRENE_INLINE void add_to(const Block<Real>& block, Record* shadow, const WithSca
 template <class Record, class Real>
 KRENE_INLINE void add_to(const Block<Real>& block, const Shared<Record>& shared,
                          const WithScalar<Record, Lanes<Real>>& gain) {
-    if (shared.shadow != nullptr) {
+    if (shared.shadow.values != nullptr) {
         using T = Lanes<Real>;
-        const Record sums =
-            map_fields(gain, [&](const T& lanes) { return sum_of_lanes(select(block.active(), lanes, T(0))); });
-        Record& partial = shared.shadow[block.world * shared.stride + block.number];
+        const Record sums = map_fields(gain, [&](const T& lanes) { // Most coefficients play no part in a given kernel.
+            return any(!(abs(lanes) <= T(0))) ? sum_of_lanes(select(block.active(), lanes, T(0))) : Real(0);
+        });
+        Record& partial = shared.shadow[block];
         partial = from_fields<Record>(to_fields(partial) + to_fields(sums));
     }
 }
@@ -116,7 +117,7 @@ struct GainOfItems {
                      unpadded<Sum>(neighbor(seeds)));
             }
         }
-        tape.template sweep<true>();
+        tape.sweep();
         return joined(to_fields(adjoints_of(tape, self)), to_fields(adjoints_of(tape, shared)));
     }
 
@@ -130,7 +131,8 @@ struct GainOfItems {
         const Sum own_seed = unpadded<Sum>(block.load(seeds));
         const Gain gain = fold_neighbors<Gain>(
             others.index, block, item.position, pass.field_of(input).values,
-            [&](const auto& neighbor) { return from_one(neighbor, coefficients, item, own_seed); });
+            [&](const auto& neighbor) { return from_one(neighbor, coefficients, item, own_seed); },
+            pass.lists_of(input));
         add_to(block, pass.self.shadow, unpadded<Self>(gain));
         // Under a symmetry each pair has been met from both ends, with both ends' seeds.
         const auto shared = to_fields(unpadded<Coefficients>(&gain[field_count<Self>]));
@@ -164,7 +166,7 @@ struct GainOfOthers {
             seed(tape,
                  input.term(convert<Reverse<T>>(coefficients), swapped(pair), convert<Reverse<T>>(summing), other),
                  unpadded<typename Types::Sum>(neighbor(seeds)));
-            tape.template sweep<true>();
+            tape.sweep();
             return adjoints_of(tape, other);
         };
         add_to(block, input.field.shadow,

@@ -18,16 +18,20 @@ public:
     static constexpr int capacity = 320;
     static constexpr int constant = -1;
 
+    /// Inputs come before every other node.
+    KRENE_INLINE int add_input() {
+        const int node = next_node();
+        inputs_ = size_;
+        return node;
+    }
+
     /// A node that changes by `by_a` per unit of the node `a`, and likewise for `b`.
     KRENE_INLINE int add(int a, const T& by_a, int b, const T& by_b) {
-        overflowed_ = overflowed_ || size_ == capacity;
-        size_ = min(size_ + 1, int{capacity});
-        const int node = size_ - 1;
+        const int node = next_node();
         parents_[node][0] = a;
         parents_[node][1] = b;
         partials_[node][0] = by_a;
         partials_[node][1] = by_b;
-        adjoints_[node] = nothing();
         return node;
     }
 
@@ -37,16 +41,15 @@ public:
         }
     }
 
-    /// Carries the seeds back to the inputs. Unroll it where the tape's length is known at compile time.
-    template <bool Unrolled>
+    /// Carries the seeds back to the inputs.
     KRENE_INLINE void sweep() {
-        if constexpr (Unrolled) {
+        if (KRENE_MAY_BE_CONSTANT(size_)) { // NOLINT(bugprone-branch-clone): only one of the loops is unrolled.
             KRENE_UNROLL_FULLY
-            for (int node = size_ - 1; node >= 0; --node) {
+            for (int node = size_ - 1; node >= inputs_; --node) {
                 pass_on(node);
             }
         } else {
-            for (int node = size_ - 1; node >= 0; --node) {
+            for (int node = size_ - 1; node >= inputs_; --node) {
                 pass_on(node);
             }
         }
@@ -58,8 +61,12 @@ public:
     }
 
 private:
-    /// The compiler may drop the addition of -0, but not of +0.
-    KRENE_INLINE static T nothing() { return T(-0.0F); }
+    KRENE_INLINE int next_node() {
+        overflowed_ = overflowed_ || size_ == capacity;
+        size_ = min(size_ + 1, int{capacity});
+        adjoints_[size_ - 1] = T(-0.0F); // The compiler may drop the addition of -0, but not of +0.
+        return size_ - 1;
+    }
 
     KRENE_INLINE void pass_on(int node) {
         const T adjoint = adjoints_[node];
@@ -68,6 +75,7 @@ private:
     }
 
     int size_ = 0;
+    int inputs_ = 0;
     bool overflowed_ = false;
     int parents_[capacity][2];
     T partials_[capacity][2];
@@ -85,6 +93,7 @@ struct Reverse {
 
     // Member by member. A compiler copies a padded struct as bytes, and then loses track of the node.
     KRENE_INLINE Reverse(const Reverse& other) : value(other.value), node(other.node), tape(other.tape) {}
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment, modernize-use-equals-default)
     KRENE_INLINE Reverse& operator=(const Reverse& other) {
         value = other.value;
         node = other.node;
@@ -96,7 +105,7 @@ struct Reverse {
     KRENE_INLINE explicit Reverse(const T& constant) : value(constant) {}
 
     template <Arithmetic Constant>
-    KRENE_INLINE Reverse(Constant constant) : value(T(constant)) {} // NOLINT(google-explicit-constructor)
+    KRENE_INLINE Reverse(Constant constant) : value(T(constant)) {}
 
     /// A result, given its partial derivatives by one or two operands.
     KRENE_INLINE static Reverse of(const T& result, const Reverse& a, const T& by_a, const Reverse& b = {},
@@ -148,7 +157,7 @@ KRENE_INLINE Reverse<T> select(const Mask& condition, const Reverse<T>& if_true,
 }
 
 template <class T>
-KRENE_INLINE const T& value_of(const Reverse<T>& x) {
+KRENE_INLINE T value_of(const Reverse<T>& x) {
     return x.value;
 }
 
@@ -184,9 +193,7 @@ KRENE_INLINE auto primitive(const Function& function, const In& input) {
 /// The record as inputs of a tape.
 template <class T, class Record>
 KRENE_INLINE auto variables(Tape<T>& tape, const Record& values) {
-    return map_fields(values, [&](const T& value) {
-        return Reverse<T>(value, tape.add(Tape<T>::constant, T(0), Tape<T>::constant, T(0)), &tape);
-    });
+    return map_fields(values, [&](const T& value) { return Reverse<T>(value, tape.add_input(), &tape); });
 }
 
 template <class T, class Record>
@@ -210,7 +217,7 @@ KRENE_INLINE In pull_back(const Function& function, const In& input, const Out& 
     Tape<ScalarOf<In>> tape;
     const auto inputs = variables(tape, input);
     seed(tape, function(inputs), adjoint);
-    tape.template sweep<false>();
+    tape.sweep();
     return adjoints_of(tape, inputs);
 }
 

@@ -39,11 +39,11 @@ struct TangentOf {
     }
 
     KRENE_INLINE void operator()(const Block<Real>& block) const {
-        const auto& [values, shadow, stride] = pass.coefficients;
-        const auto coefficients = values[block.world];
-        const auto shared = with_tangents(
-            convert<T>(coefficients), convert<T>(shadow != nullptr ? shadow[block.world * stride]
-                                                                   : std::remove_const_t<decltype(coefficients)>{}));
+        const auto coefficients = convert<T>(pass.coefficients.values[block.world]);
+        const auto& shadow = pass.coefficients.shadow;
+        const auto shared = with_tangents(coefficients, shadow.values != nullptr
+                                                            ? convert<T>(shadow.values[block.world * shadow.stride])
+                                                            : zero<std::remove_const_t<decltype(coefficients)>>());
         const auto self = duals(pass.self, [&](const auto* records) { return pass.load_self(block, records); });
         block.store(pass.out.shadow, tangents_of(pass.inputs.apply([&](const auto&... input) {
                         return pass.finish(shared, self, evaluate(input, block, shared, self)...);

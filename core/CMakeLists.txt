@@ -7,5 +7,8 @@ krene_add_library(core
     PUBLIC Kokkos::kokkos xsimd
     PRIVATE fmt::fmt)
 
-# GCC splits only small structs into registers by default, and a record of packs runs to a kilobyte.
-target_compile_options(krene_core PUBLIC $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=4096>)
+# By default GCC splits only small structs into registers, where a record of packs runs to a kilobyte, and gives up
+# following a value through memory well before the end of a pair's tape.
+target_compile_options(krene_core PUBLIC
+    $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=4096>
+    $<$<CXX_COMPILER_ID:GNU>:--param=sccvn-max-alias-queries-per-access=20000>)

@@ -83,7 +83,7 @@ struct Block {
         records[first] = values;
 #else
         Record spare[lane_count<Real>];
-        prefetch(records + first, sizeof(spare), sizeof(spare));
+        prefetch(records + first, 2 * sizeof(spare), sizeof(spare));
         const bool full = count == lane_count<Real>;
         detail::store_transposed(reinterpret_cast<Real*>(full ? records + first : spare), to_fields(values));
         if (!full) [[unlikely]] {

@@ -5,6 +5,7 @@
 // its tangent from the same description.
 
 #include <krene/core/neighbors/traversal.hpp>
+#include <krene/core/per_world.hpp>
 
 namespace krene {
 
@@ -15,12 +16,14 @@ struct Field {
     Record* shadow = nullptr;
 };
 
-/// One record per world. Its shadow has `stride` records per world, so that each block of an adjoint has its own.
+/// One record per world. Each block of an adjoint has a shadow record of its own, and a PerWorld adds those up.
 template <class Record>
 struct Shared {
     const Record* values = nullptr;
-    Record* shadow = nullptr;
-    int stride = 1;
+    typename PerWorld<Record, Add>::Partials shadow{};
+
+    explicit Shared(const Record* per_world) : values(per_world) {}
+    Shared(const Record* per_world, const PerWorld<Record, Add>& sums) : values(per_world), shadow(sums.partials()) {}
 };
 
 struct Anywhere {
@@ -36,6 +39,7 @@ struct Cloud {
     Index index;
     Extent extent;
     Near near{};
+    typename ListCache<typename Index::Real>::Handle lists{};
 };
 
 /// An input: the item's own record in another array.
@@ -148,8 +152,12 @@ struct Pass {
         const auto& others = cloud_of(input);
         const auto* records = field_of(input).values;
         using Result = decltype(sum_pairs(others.index, block, own, records, term));
-        const Result sum =
-            others.near(own.position) ? sum_pairs(others.index, block, own, records, term) : zero<Result>();
+        if (others.extent.per_world == 0) {
+            return zero<Result>();
+        }
+        const Result sum = others.near(own.position)
+                               ? sum_pairs(others.index, block, own, records, term, lists_of(input))
+                               : zero<Result>();
         if constexpr (std::is_pointer_v<decltype(input.kept)>) {
             if (input.kept != nullptr) {
                 block.store(reinterpret_cast<WithScalar<Result, Real>*>(input.kept), sum);
@@ -165,6 +173,15 @@ struct Pass {
             return input.cloud;
         } else {
             return cloud;
+        }
+    }
+
+    template <class Sum>
+    [[nodiscard]] KRENE_INLINE typename ListCache<Real>::Handle lists_of([[maybe_unused]] const Sum& input) const {
+        if constexpr (requires { input.cloud; }) {
+            return {};
+        } else {
+            return cloud.lists;
         }
     }
 

@@ -28,8 +28,8 @@ template <class Value, class Joiner = Join>
 class PerWorld {
 public:
     struct Partials {
-        Value* values;
-        int stride;
+        Value* values = nullptr;
+        int stride = 0;
 
         template <class Real>
         KRENE_INLINE Value& operator[](const Block<Real>& block) const {

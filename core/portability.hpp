@@ -24,13 +24,20 @@
 #define KRENE_UNROLL _Pragma("GCC unroll 32")
 #endif
 
-// For a long loop whose count is known only after inlining.
+// For a kernel whose lambdas must be inlined too, and for a long loop whose count may be known once they are.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define KRENE_UNROLL_FULLY _Pragma("unroll")
 #elif defined(KRENE_GPU_PATH)
 #define KRENE_UNROLL_FULLY
 #else
 #define KRENE_UNROLL_FULLY _Pragma("GCC unroll 320")
+#endif
+#ifdef KRENE_GPU_PATH
+#define KRENE_FLATTEN KOKKOS_FUNCTION
+#define KRENE_MAY_BE_CONSTANT(count) true
+#else
+#define KRENE_FLATTEN __attribute__((flatten, noinline))
+#define KRENE_MAY_BE_CONSTANT(count) __builtin_constant_p(count)
 #endif
 
 namespace krene {

@@ -14,7 +14,7 @@ KRENE_INLINE void prefetch([[maybe_unused]] const void* base, [[maybe_unused]] s
     constexpr int cache_line = 64;
     const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(base) + static_cast<std::uintptr_t>(ahead);
     for (int offset = 0; offset < bytes; offset += cache_line) {
-        __builtin_prefetch(reinterpret_cast<const void*>(first + offset)); // NOLINT(performance-no-int-to-ptr)
+        __builtin_prefetch(reinterpret_cast<const void*>(first + offset));
     }
 #endif
 }

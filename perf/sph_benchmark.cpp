@@ -26,7 +26,7 @@ sph::Definition basic() {
 }
 
 void step(benchmark::State& state, const std::string& numerics_name, const sph::Definition& numerics) {
-    const char* setting = std::getenv("KRENE_FLOWS"); // NOLINT(concurrency-mt-unsafe): nothing sets it.
+    const char* setting = std::getenv("KRENE_FLOWS");
     const std::filesystem::path folder = setting != nullptr ? setting : "flows";
     const std::string name = numerics_name + "_" + std::to_string(state.range(0));
     const perf::DevelopedFlow flow = perf::developed_flow(numerics, state.range(0), folder, name);

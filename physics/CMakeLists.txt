@@ -12,5 +12,5 @@ krene_add_library(physics
         sph/sph.cpp
         sph/watchdog.cpp
         sph/worlds.cpp
-    PUBLIC krene::core
+    PUBLIC krene::autodiff krene::core
     PRIVATE fmt::fmt)

@@ -3,6 +3,8 @@
 #include <krene/core/geometry/solid.hpp>
 #include <krene/core/record.hpp>
 
+#include <limits>
+
 namespace krene {
 
 template <class T, int D>
@@ -47,11 +49,12 @@ struct Enclosure {
     }
 
     /// Where a particle that moved from `start` ends up. It is put back on any surface that it crossed, and
-    /// rebounds with `restitution` times the speed at which it came in.
-    template <class T>
+    /// rebounds with `restitution` times the speed at which it came in. Without obstacles nothing here branches,
+    /// which lets a compiler dissolve the adjoint's tape.
+    template <bool Obstacles = true, class T>
     [[nodiscard]] KRENE_INLINE Motion<T, D> collide(const Vec<T, D>& start, Motion<T, D> motion) const {
         motion = off_walls(motion);
-        if (obstacle_count > 0 && any(nearest_obstacle(values_of(motion.position)).distance < clearance)) {
+        if (Obstacles && obstacle_count > 0 && any(nearest_obstacle(values_of(motion.position)).distance < clearance)) {
             const auto surface = primitive([&](const auto& point) { return nearest_obstacle(point); }, motion.position);
             const auto hit = surface.distance < T(clearance);
             const T approach = min(dot(motion.velocity, surface.normal), T(0));
@@ -62,7 +65,7 @@ struct Enclosure {
             const auto wedged = nearest_obstacle(values_of(motion.position)).distance < clearance / 2;
             motion = {select(wedged, start, motion.position), select(wedged, Vec<T, D>{}, motion.velocity)};
         }
-        motion.position = periodicity.wrapped(motion.position);
+        motion.position = primitive([&](const auto& point) { return periodicity.wrapped(point); }, motion.position);
         return motion;
     }
 
@@ -71,15 +74,14 @@ private:
     [[nodiscard]] KRENE_INLINE Motion<T, D> off_walls(Motion<T, D> motion) const {
         KRENE_UNROLL
         for (int a = 0; a < D; ++a) {
-            if (periodicity.period[a] == 0) {
-                const T low(clearance);
-                const T high(size[a] - clearance);
-                const T x = motion.position[a];
-                const T v = motion.velocity[a];
-                const auto leaving = (x < low && v < T(0)) || (high < x && T(0) < v);
-                motion.position[a] = min(max(x, low), high);
-                motion.velocity[a] = select(leaving, T(-restitution) * v, v);
-            }
+            const Real margin = periodicity.period[a] == 0 ? clearance : std::numeric_limits<Real>::lowest() / 2;
+            const T low(margin);
+            const T high(size[a] - margin);
+            const T x = motion.position[a];
+            const T v = motion.velocity[a];
+            const auto leaving = (x < low && v < T(0)) || (high < x && T(0) < v);
+            motion.position[a] = min(max(x, low), high);
+            motion.velocity[a] = select(leaving, T(-restitution), T(1)) * v;
         }
         return motion;
     }

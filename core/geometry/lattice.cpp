@@ -28,7 +28,6 @@ double Lattice::cell_volume() const {
     return pitch[0] * pitch[1] * (dimensions == 3 ? pitch[2] : 1);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): halving goes at most a hundred deep.
 bool Lattice::for_each_inside(const Range& range, int inner, const std::function<double(const Point&)>& distance,
                               const std::function<bool(const Cell&)>& visit) const {
     const auto length = [&](int a) { return range.last[a] - range.first[a]; };

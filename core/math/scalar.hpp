@@ -53,7 +53,7 @@ KRENE_INLINE T nearest(T x) {
 
 /// The scalar without its derivatives.
 template <class T>
-KRENE_INLINE const T& value_of(const T& x) {
+KRENE_INLINE T value_of(const T& x) {
     return x;
 }
 

@@ -29,4 +29,15 @@ KRENE_INLINE void store_points(const Block<Real>& block, const Points<Real, D>& 
     }
 }
 
+/// A copy of the records' positions, to sort by.
+template <template <class, int> class Record, class Real, int D>
+Points<Real, D> positions_of(const Kokkos::View<Record<Real, D>*>& records) {
+    const Points<Real, D> points("positions", records.size());
+    for_each_block<Real>(
+        "positions", {records.extent_int(0)}, KOKKOS_LAMBDA(const Block<Real>& block) {
+            store_points<Real, D>(block, points, block.load(records.data()).position);
+        });
+    return points;
+}
+
 } // namespace krene

@@ -170,10 +170,26 @@ void mark_strips(const Cloud<Real, D>& cloud, const detail::StripGrid<Real, D>& 
 }
 
 /// Turns each point's slot into its bin, and its bin within the strip into its turn in that bin.
-void count_bins(int size, int bins_per_strip, const int* strips_before, int* counts, int* bin_of, int* turn) {
+void count_bins(Extent extent, int bins_per_strip, const int* strips_before, int* counts, int* bin_of, int* turn) {
+    const auto find_bin = KOKKOS_LAMBDA(int i) {
+        return bin_of[i] = strips_before[bin_of[i]] * bins_per_strip + turn[i];
+    };
+    // Worlds share no bins, so with enough of them to go round there is no need for atomics.
+    if (extent.worlds % ExecutionSpace().concurrency() == 0) {
+        Kokkos::parallel_for(
+            "hash: count bins", Items(0, extent.worlds), KOKKOS_LAMBDA(int world) {
+                const int first = world * extent.per_world;
+                for (int i = first; i < first + extent.per_world; ++i) {
+                    find_bin(i);
+                }
+                for (int i = first; i < first + extent.per_world; ++i) {
+                    turn[i] = counts[bin_of[i]]++;
+                }
+            });
+        return;
+    }
     read_then_write(
-        "hash: count bins", size,
-        KOKKOS_LAMBDA(int i) { return bin_of[i] = strips_before[bin_of[i]] * bins_per_strip + turn[i]; },
+        "hash: count bins", extent.total(), find_bin,
         KOKKOS_LAMBDA(int i, int bin) { turn[i] = Kokkos::atomic_fetch_add(&counts[bin], 1); });
 }
 
@@ -305,7 +321,7 @@ void SpatialHash<Real, D>::build(const Points<Real, D>& points, const Ids& ids, 
 
     reserve(bin_start_, "hash: bins", bins, bins / 4);
     clear(bin_start_, static_cast<int>(bins));
-    count_bins(size, Grid::bins_per_strip, strips_before_.data(), bin_start_.data(), bin_of_.data(), order_.data());
+    count_bins(extent_, Grid::bins_per_strip, strips_before_.data(), bin_start_.data(), bin_of_.data(), order_.data());
     exclusive_scan("hash: scan bins", bin_start_, static_cast<int>(bins));
     fill_bins(size, ids.data(), bin_start_.data(), bin_of_.data(), order_.data(), arrivals_.data());
 

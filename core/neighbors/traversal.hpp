@@ -3,6 +3,7 @@
 // The one neighbour loop. Physics supplies a term for a pair, and never sees how pairs are found.
 
 #include <krene/core/block.hpp>
+#include <krene/core/neighbors/list_cache.hpp>
 #include <krene/core/neighbors/pair.hpp>
 
 #ifndef KRENE_GPU_PATH
@@ -32,11 +33,12 @@ KRENE_INLINE void for_each_neighbor(const Index& index, int world, const Vec<Rea
 
 /// For each lane of a block, the sum of `term(neighbor)` over the points within the radius of `position`. A point
 /// at the position itself counts. `neighbor(records)` loads the neighbour's record from an array in sorted order,
-/// of which `most_read` is fetched ahead.
+/// of which `most_read` is fetched ahead. A cache serves only queries that are the index's own points.
 /// Terms are added in an order that depends only on the neighbours' places and ids.
 template <class Sum, class Index, class Real, int D, class Record, class Term>
 KRENE_INLINE Sum fold_neighbors(const Index& index, const Block<Real>& block, const Vec<Lanes<Real>, D>& position,
-                                [[maybe_unused]] const Record* most_read, const Term& term) {
+                                [[maybe_unused]] const Record* most_read, const Term& term,
+                                [[maybe_unused]] const typename ListCache<Real>::Handle& cache = {}) {
     auto total = Fields<Sum>::filled(0);
 #ifdef KRENE_GPU_PATH
     for_each_neighbor(index, block.world, position,
@@ -58,7 +60,7 @@ KRENE_INLINE Sum fold_neighbors(const Index& index, const Block<Real>& block, co
         total = sum;
     };
     const typename detail::ListBuilder<Index>::Consume consume = std::cref(add_lists);
-    detail::ListBuilder<Index>(index, consume, most_read).search(block, position);
+    detail::ListBuilder<Index>(index, consume, most_read).search(block, position, cache);
 #endif
     return from_fields<Sum>(total);
 }
@@ -67,12 +69,15 @@ KRENE_INLINE Sum fold_neighbors(const Index& index, const Block<Real>& block, co
 /// `others` is in the index's sorted order.
 template <class Index, class Real, class Self, class Other, class Term>
 KRENE_INLINE auto sum_pairs(const Index& index, const Block<Real>& block, const Self& self, const Other* others,
-                            const Term& term) {
+                            const Term& term, const typename ListCache<Real>::Handle& cache = {}) {
     using Sum = decltype(term(Pair<Lanes<Real>, Index::dimensions>{}, self, WithScalar<Other, Lanes<Real>>{}));
-    return fold_neighbors<Sum>(index, block, self.position, others, [&](const auto& neighbor) {
-        const auto other = neighbor(others);
-        return term(pair_between(index.periodicity, self.position, other.position), self, other);
-    });
+    return fold_neighbors<Sum>(
+        index, block, self.position, others,
+        [&](const auto& neighbor) {
+            const auto other = neighbor(others);
+            return term(pair_between(index.periodicity, self.position, other.position), self, other);
+        },
+        cache);
 }
 
 } // namespace krene

@@ -28,7 +28,7 @@ struct Settings {
     double spacing = 0;
     double density = 1000;
     std::optional<double> mass; ///< Of a particle. Unset, it is such that the lattice has exactly the density.
-    double viscosity = 1e-6; ///< Kinematic.
+    double viscosity = 1e-6;    ///< Kinematic.
     std::optional<double> sound_speed;
     int exponent = 7; ///< Of Tait's equation.
     std::optional<double> background_pressure;

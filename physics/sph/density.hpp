@@ -10,6 +10,7 @@ namespace krene::sph {
 /// rho / rho0 = sum V W, over fluid and walls alike.
 template <class Real>
 struct Summation {
+    static constexpr DensityMethod method = DensityMethod::summation;
     static constexpr int symmetry = 1;
     Kernel<Real> kernel;
 
@@ -26,6 +27,7 @@ struct Summation {
 /// et al. 2019). The pair is taken back to the middle of the drift. At its end, every impact would gain energy.
 template <class Real>
 struct Continuity {
+    static constexpr DensityMethod method = DensityMethod::continuity;
     Kernel<Real> kernel;
 
     template <class T, int D>
@@ -48,8 +50,8 @@ struct Continuity {
 
 /// Turns either sum into the new density and pressure. A rate of compression also meets a bulk viscosity, which
 /// absorbs the artificial sound waves and leaves incompressible motion alone (Sun et al. 2023).
+template <DensityMethod Method>
 struct Pressurise {
-    DensityMethod method;
     Tait tait;
 
     template <class T, int D>
@@ -57,7 +59,7 @@ struct Pressurise {
                                               const T& from_fluid, const T& from_walls) const {
         T compression;
         T bulk_stress(0);
-        if (method == DensityMethod::summation) {
+        if constexpr (Method == DensityMethod::summation) {
             // Clamped, since a free surface lacks neighbours and would otherwise pull.
             compression = max(from_fluid + from_walls - T(1), T(0));
         } else {

@@ -11,7 +11,7 @@
 
 namespace krene::sph {
 
-template <class Real, int D>
+template <class Real, int D, bool Obstacles = true>
 struct KickAndDrift {
     Enclosure<Real, D> enclosure;
     const Solid<Real, D>* actuators = nullptr;
@@ -20,13 +20,22 @@ struct KickAndDrift {
     template <class T>
     KRENE_INLINE Particle<T, D> operator()(const Drive<T, D>& drive, const Particle<T, D>& particle) const {
         Vec<T, D> velocity = particle.velocity + (drive.step - drive.late) * particle.acceleration;
+        const auto place = values_of(particle.position);
+        using Value = ScalarOf<decltype(place)>;
+        auto inside = Vec<Value, most_actuators>::filled(0);
         for (int k = 0; k < actuator_count; ++k) {
-            const auto inside =
-                actuators[k].proximity(values_of(particle.position), enclosure.periodicity).distance < Real(0);
-            velocity += select(inside, drive.step, T(0)) * drive.pushes[k];
+            inside[k] =
+                select(actuators[k].proximity(place, enclosure.periodicity).distance < Real(0), Value(1), Value(0));
         }
-        const Motion<T, D> motion =
-            enclosure.collide(particle.position, Motion<T, D>{particle.position + drive.step * velocity, velocity});
+        // Over every actuator that there could be, so that the adjoint's tape has a fixed length.
+        Vec<T, D> push = T(inside[0]) * drive.pushes[0];
+        KRENE_UNROLL
+        for (int k = 1; k < most_actuators; ++k) {
+            push += T(inside[k]) * drive.pushes[k];
+        }
+        velocity += drive.step * push;
+        const Motion<T, D> motion = enclosure.template collide<Obstacles>(
+            particle.position, Motion<T, D>{particle.position + drive.step * velocity, velocity});
         return {motion.position, particle.compression, motion.velocity, particle.acceleration};
     }
 };

@@ -1,8 +1,10 @@
 #include <krene/physics/sph/solver.hpp>
 
+#include <krene/core/error.hpp>
 #include <krene/physics/sph/defaults.hpp>
 
 #include <limits>
+#include <numbers>
 
 namespace krene::sph {
 
@@ -39,6 +41,11 @@ std::vector<WallParticle<Real, D>> walls_of(const Plan& plan, const Layout& layo
         walls.push_back({vec<Real, D>(wall.position), Real(wall.slip ? 0 : 1), vec<Real, D>(wall.velocity)});
     });
     return walls;
+}
+
+double usual_neighbors(const Definition& definition) {
+    const double support = definition.sph.support.value();
+    return std::numbers::pi * square(support) * (definition.dimensions == 3 ? support * 4 / 3 : 1);
 }
 
 /// Sorting needs only where the particles will be. Drifting them again on their way into sorted order is cheaper
@@ -90,7 +97,7 @@ Solver<Real, D>::Solver(const Problem& problem, const Layout& layout, int most_p
       walls_("walls", walls_of<Real, D>(problem.plan, layout), extent_.worlds, kernel_.radius, periodicity()),
       coefficients_("coefficients", extent_.worlds), drives_("drives", extent_.worlds),
       drifted_positions_("drifted positions", extent_.total()), hash_(kernel_.radius, periodicity()),
-      extremes_("extremes", blocks_of<Real>(extent_)) {
+      lists_(extent_, usual_neighbors(problem.plan.definition)), extremes_("extremes", blocks_of<Real>(extent_)) {
     if (problem.batch) {
         hash_.confine({}, drift_.enclosure.size);
     }
@@ -128,7 +135,7 @@ Batch::Footprint Solver<Real, D>::footprint() const {
     constexpr std::size_t seeds = 8 * sizeof(Real);
     constexpr std::size_t partials = sizeof(Coefficients<Real, D>) + sizeof(Drive<Real, D>) + sizeof(Extremes<Real>);
     return {.fixed = bytes(2 * particle + 2 * sample + sizeof(Vec<Real, D>) + hash + seeds, 3 * sample + hash + seeds) +
-                     static_cast<std::int64_t>(partials * shadow_blocks_.total()),
+                     static_cast<std::int64_t>(partials * shadow_blocks_.total() + lists_.allocated_bytes()),
             .per_state = bytes(particle + sizeof(std::int64_t), 0),
             .per_record = bytes(particle + sample + per_particle * sizeof(Real), sample + sizeof(Smoothed<Real, D>))};
 }
@@ -136,10 +143,16 @@ Batch::Footprint Solver<Real, D>::footprint() const {
 template <class Real, int D>
 void Solver<Real, D>::prepare(Slots slots, std::span<const Coefficients<Real, D>> coefficients,
                               std::span<const Drive<Real, D>> drives) {
+    const auto within = [](int slot, int depth) { return slot >= 0 && slot < depth; };
+    if (!within(slots.from, particles_.depth()) || !within(slots.to, particles_.depth()) || slots.from == slots.to ||
+        (slots.record && !within(*slots.record, sums_.depth()))) {
+        throw InputError("a step needs two different states, and a record, among those allocated");
+    }
     copy_to(coefficients_, coefficients.data());
     copy_to(drives_, drives.data());
     drift_positions(extent_, drift_, drives_.data(), particles_[slots.from].data(), drifted_positions_);
     hash_.build(drifted_positions_, ids_[slots.from], extent_.worlds);
+    lists_.clear();
 }
 
 template <class Real, int D>
@@ -159,9 +172,9 @@ Flow<Real, D> Solver<Real, D>::flow(Slots slots) const {
     const int record = slots.record.value_or(samples_.depth() - 1);
     // Wall particles stand at most a hundredth of a spacing proud of an obstacle.
     const Real reach = walls_.extent().total() > 0 ? Real(1.01) * kernel_.radius : 0;
-    return {.coefficients = shared(coefficients_, shadows_.coefficients),
+    return {.coefficients = Shared(coefficients_.data(), shadows_.coefficients),
             .kernel = kernel_,
-            .fluid = {hash_.index(), extent_},
+            .fluid = {hash_.index(), extent_, {}, lists_.handle()},
             .particles = {particles_[slots.to].data(), shadows_.state.data()},
             .ids = ids_[slots.to].data(),
             .samples = {samples_[record].data(), shadows_.samples.data()},

@@ -94,9 +94,9 @@ public:
     template <class Visit>
     void with_passes(Slots slots, const Visit& visit) const {
         if (density_method_ == DensityMethod::summation) {
-            with_passes(slots, Summation<Real>{kernel_}, visit);
+            with_density(slots, Summation<Real>{kernel_}, visit);
         } else {
-            with_passes(slots, Continuity<Real>{kernel_}, visit);
+            with_density(slots, Continuity<Real>{kernel_}, visit);
         }
     }
 
@@ -111,7 +111,17 @@ private:
     };
 
     template <class DensityTerm, class Visit>
-    void with_passes(Slots slots, const DensityTerm& density, const Visit& visit) const {
+    void with_density(Slots slots, const DensityTerm& density, const Visit& visit) const {
+        if (obstacles_.size() > 0) {
+            with_drift(slots, density, drift_, visit);
+        } else {
+            with_drift(slots, density,
+                       KickAndDrift<Real, D, false>{drift_.enclosure, drift_.actuators, drift_.actuator_count}, visit);
+        }
+    }
+
+    template <class DensityTerm, class Drift, class Visit>
+    void with_drift(Slots slots, const DensityTerm& density, const Drift& drift, const Visit& visit) const {
         const Flow<Real, D> f = flow(slots);
         const Field<Particle<Real, D>> before{particles_[slots.from].data(), shadows_.state.data()};
         // Unless they are to be recorded, the drifted particles wait where the step's result will go.
@@ -123,19 +133,14 @@ private:
         Real* const kept_at_walls = slots.record ? reinterpret_cast<Real*>(wall_sums_[*slots.record].data()) : nullptr;
         const Momentum<Real> momentum{kernel_};
 
-        visit(Pass("drift", f.fluid, shared(drives_, shadows_.drives), before, drifted, drift_)
+        visit(Pass("drift", f.fluid, Shared(drives_.data(), shadows_.drives), before, drifted, drift)
                   .reordering(hash_.order().data()),
-              Pass("density", f.fluid, f.coefficients, drifted, f.samples, Pressurise{density_method_, tait_},
+              Pass("density", f.fluid, f.coefficients, drifted, f.samples, Pressurise<DensityTerm::method>{tait_},
                    Mutual(density, kept(fluid_density)), Across(f.walls, walls_.field(), density, kept(wall_density))),
               Pass("walls", f.walls, f.coefficients, walls_.field(), f.wall_samples, ExtrapolateToWall{},
                    Across(f.fluid, f.samples, SmoothFluid<Real>{kernel_}, kept_at_walls)),
               Pass("forces", f.fluid, f.coefficients, f.samples, f.particles, FinalKick{}, Own(drifted),
                    Mutual(momentum, kept(fluid_force)), Across(f.walls, f.wall_samples, momentum, kept(wall_force))));
-    }
-
-    template <class Record>
-    static Shared<Record> shared(const Kokkos::View<Record*>& values, const PerWorld<Record, Add>& shadow) {
-        return {values.data(), shadow.partials().values, shadow.partials().stride};
     }
 
     Extent extent_;
@@ -152,6 +157,7 @@ private:
     Kokkos::View<Drive<Real, D>*> drives_;
     Points<Real, D> drifted_positions_;
     SpatialHash<Real, D> hash_;
+    ListCache<Real> lists_;
     PerWorld<Extremes<Real>> extremes_;
 
     History<Particle<Real, D>> particles_;

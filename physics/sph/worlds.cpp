@@ -78,6 +78,7 @@ void Worlds<Real, D>::place_particles() {
     std::size_t next = 0;
     for (int world = 0; world < worlds(); ++world) {
         std::vector<Point> faster;
+        faster.reserve(definition_.fluids.size());
         for (std::size_t k = 0; k < definition_.fluids.size(); ++k) {
             faster.push_back(vec<double, D>(parameters_.held(indexed("fluid", k, "velocity"), world)) -
                              vec<double, D>(definition_.fluids[k].velocity));

@@ -72,7 +72,7 @@ TEST(Enclosure, AWallReturnsItsShareOfTheNormalSpeed) {
     enclosure.size = {1, 1};
     enclosure.restitution = 0.5;
     enclosure.periodicity.wrap_axis(0, 0, 1);
-    const auto [position, velocity] = enclosure.collide<double>({0.9, 0.1}, {{1.25, -0.1}, {3, -2}});
+    const auto [position, velocity] = enclosure.collide<true, double>({0.9, 0.1}, {{1.25, -0.1}, {3, -2}});
     EXPECT_EQ(position[0], 0.25);
     EXPECT_EQ(position[1], 0);
     EXPECT_EQ(velocity[0], 3);
@@ -86,7 +86,7 @@ TEST(Enclosure, NothingEntersOverlappingObstaclesOrSlipsUnderOne) {
     Point position{0.25, 0.1, 3.5};
     for (int step = 0; step < 100'000; ++step) {
         const Point velocity = random.point<double, 3>(-0.3, 0.3) + 0.05 * (Point{2, 0, 1.5} - position);
-        position = enclosure.collide<double>(position, {position + velocity, velocity}).position;
+        position = enclosure.collide<true, double>(position, {position + velocity, velocity}).position;
         for (const Solid3& solid : solids) {
             ASSERT_GT(solid.proximity(position).distance, 0);
         }

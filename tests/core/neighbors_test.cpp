@@ -257,6 +257,47 @@ TYPED_TEST(Neighbors, OrderFollowsPlacesAndIdsAlone) {
     EXPECT_EQ(sorted_ids(), sorted_ids());
 }
 
+template <class Real, int D>
+void weigh_neighbors(const HashIndex<Real, D>& index, Extent extent, const Tagged<Real, D>* sorted,
+                     const typename ListCache<Real>::Handle& cache, Real* sums) {
+    for_each_block<Real>(
+        "test: cached sums", extent, KOKKOS_LAMBDA(const Block<Real>& block) {
+            using T = Lanes<Real>;
+            const auto term = [](const Pair<T, D>& pair, const Tagged<T, D>&, const Tagged<T, D>&) {
+                return pair.distance_squared;
+            };
+            block.store(sums, sum_pairs(index, block, block.load(sorted), sorted, term, cache));
+        });
+}
+
+TYPED_TEST(Neighbors, CachedListsGiveTheSameBitsWhetherOrNotTheyFit) {
+    using Real = typename TypeParam::Real;
+    Random random(9);
+    const Extent extent{1500, 2};
+    const ListCache<Real> cache(extent, 20);
+    for (int round = 0; round < 2; ++round) {
+        TypeParam problem;
+        problem.scatter(random, 2000, 0, TypeParam::D == 2 ? 20 : 8);
+        problem.scatter(random, 1000, 0, 0.5);
+        SpatialHash<Real, TypeParam::D> hash(1);
+        hash.build(as_points(problem.points), {}, extent.worlds);
+        cache.clear();
+        std::vector<Tagged<Real, TypeParam::D>> sorted;
+        for (const int i : on_host(hash.order())) {
+            sorted.push_back({problem.points[i], {}});
+        }
+        const auto records = on_device(sorted);
+        const auto sums_with = [&](const auto& handle) {
+            const Kokkos::View<Real*> sums("sums", sorted.size());
+            weigh_neighbors(hash.index(), extent, records.data(), handle, sums.data());
+            return on_host(sums);
+        };
+        const auto plain = sums_with(typename ListCache<Real>::Handle{});
+        EXPECT_EQ(sums_with(cache.handle()), plain);
+        EXPECT_EQ(sums_with(cache.handle()), plain);
+    }
+}
+
 TYPED_TEST(Neighbors, RefusesBadInput) {
     using Real = typename TypeParam::Real;
     using Hash = SpatialHash<Real, TypeParam::D>;

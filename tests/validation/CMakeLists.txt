@@ -6,7 +6,7 @@ if(KRENE_REFERENCE_DATA)
     set(data --data ${KRENE_REFERENCE_DATA})
 endif()
 
-foreach(case still_water poiseuille cavity martin_moyce kleefsman)
+foreach(case still_water poiseuille cavity martin_moyce kleefsman threads)
     add_test(NAME validation.${case}
              COMMAND ${KRENE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/validate.py --case ${case} --coarse
                      --krene $<TARGET_FILE:krene> --out ${CMAKE_CURRENT_BINARY_DIR}/out ${data})

@@ -67,10 +67,12 @@ class Harness:
     coarse: bool
     settings: list[str]
 
-    def run(self, scene, *settings, coarse=()):
+    def run(self, scene, *settings, coarse=(), threads=None):
         """`coarse` holds the settings that make the case quick enough for the tests."""
         folder = self.out / scene.stem
         command = [self.krene, "run", scene, "--out", folder, "--overwrite"]
+        if threads:
+            command.append(f"--kokkos-num-threads={threads}")
         for setting in (*settings, *(coarse if self.coarse else ()), *self.settings):
             command += ["--set", setting]
         result = subprocess.run(command, capture_output=True, text=True, check=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import Harness, MissingDataError
 
-CASES = ("still_water", "poiseuille", "cavity", "martin_moyce", "kleefsman")
+CASES = ("still_water", "poiseuille", "cavity", "martin_moyce", "kleefsman", "threads")
 SKIPPED = 77  # CTest is told that this status means "skipped".
 
 

@@ -60,7 +60,7 @@ struct Pack {
     typename Batch::register_type lanes; ///< Bare, since compilers see through a register but not through its wrappers.
 
     Pack() = default;
-    KRENE_INLINE Pack(Real value) : lanes(Batch(value)) {} // NOLINT(google-explicit-constructor): constants broadcast.
+    KRENE_INLINE Pack(Real value) : lanes(Batch(value)) {}
     KRENE_INLINE explicit Pack(Batch batch) : lanes(batch) {}
 
     [[nodiscard]] KRENE_INLINE Batch batch() const { return lanes; }

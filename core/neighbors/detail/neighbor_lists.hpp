@@ -7,28 +7,30 @@
 //   2. Test each query against those, a pack at a time, and compress the hits into that query's list.
 //   3. Walk the lists in step, one query per lane, so that nine lanes in ten do useful work.
 //
-// The lists live in the first-level cache, and are gone when the block is done.
+// The lists live in the first-level cache, and are gone when the block is done, unless a ListCache keeps them.
 
 #include <krene/core/block.hpp>
 #include <krene/core/math/detail/compress.hpp>
+#include <krene/core/neighbors/list_cache.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <functional>
+#include <limits>
 #include <utility>
 
 namespace krene::detail {
 
 template <class Real>
 struct NeighborLists {
-    /// As wide as a real, so that one mask compresses both.
-    using Entry = std::conditional_t<std::is_same_v<Real, float>, std::int32_t, std::int64_t>;
+    using Entry = typename ListCache<Real>::Entry;
 
     static constexpr int width = lane_count<Real>;
     static constexpr int most_staged = 384;
     static constexpr int capacity = 2 * most_staged + width;
 
     int longest;
-    Entry length[width];
+    alignas(Pack<Real>) Entry length[width];
     Entry entries[width][capacity]; ///< Valid up to `longest`. Past a list's length they repeat harmless points.
 };
 
@@ -53,7 +55,19 @@ public:
     ListBuilder(const Index& index, const Consume& consume, const Record* records)
         : index_(index), consume_(consume), records_(records), record_bytes_(sizeof(Record)) {}
 
-    [[gnu::noinline]] void search(const Block<Real>& block, const Vec<T, D>& queries) {
+    [[gnu::noinline]] void search(const Block<Real>& block, const Vec<T, D>& queries,
+                                  const typename ListCache<Real>::Handle& cache) {
+        const std::ptrdiff_t slot = block.world * cache.blocks_per_world + block.number;
+        Entry* const kept = cache.entries != nullptr ? cache.entries + slot * width * (cache.capacity + 1) : nullptr;
+        if (kept != nullptr) {
+            const int bytes = static_cast<int>(sizeof(T)) * (cache.capacity + 1);
+            prefetch(kept, bytes, bytes); // The next block's.
+        }
+        if (kept != nullptr && cache.longest[slot] > 0) {
+            lists_.longest = cache.longest[slot];
+            for_each_pack(kept, [](Entry* own, const Entry* other) { std::memcpy(own, other, sizeof(T)); });
+            return consume_(lists_);
+        }
         const Vec<T, D> position = index_.periodicity.wrapped(queries);
         for (int a = 0; a < D; ++a) {
             position[a].store(query_[a]);
@@ -64,10 +78,25 @@ public:
             last_ = std::min(end_of_group(position), block.count);
             search_group(block.world, position);
         }
-        flush();
+        hand_over();
+        if (kept != nullptr && whole_ && lists_.longest <= cache.capacity) {
+            cache.longest[slot] = lists_.longest;
+            for_each_pack(kept, [](const Entry* own, Entry* other) { std::memcpy(other, own, sizeof(T)); });
+        }
     }
 
 private:
+    /// Pairs each pack of the lists with its place in a cache.
+    template <class Copy>
+    KRENE_INLINE void for_each_pack(Entry* kept, const Copy& copy) {
+        copy(lists_.length, kept);
+        for (int k = 0; k < lists_.longest; k += width) {
+            for (auto& list : lists_.entries) {
+                copy(list + k, kept += width);
+            }
+        }
+    }
+
     /// A block may run past the end of a row or over a gap. Only queries that lie together share their candidates.
     [[nodiscard]] KRENE_INLINE int end_of_group(const Vec<T, D>& position) const {
         unsigned apart = ~0U << width;
@@ -196,7 +225,9 @@ private:
     template <bool Periodic>
     [[gnu::noinline]] void test_staged(int staged) {
         if (lists_.longest > Lists::most_staged) {
-            flush();
+            hand_over();
+            clear();
+            whole_ = false;
         }
         filler_ = staged > 0 ? staged_entries_[0] : filler_;
         // The last pack is filled with points that fail every comparison.
@@ -248,7 +279,7 @@ private:
         Entries(0).store_unaligned(lists_.length);
     }
 
-    void flush() {
+    void hand_over() {
         const int longest = lists_.longest;
         if (longest == 0) {
             return;
@@ -262,16 +293,16 @@ private:
             } while (k < longest);
         }
         consume_(lists_);
-        clear();
     }
 
     const Index& index_;
     const Consume& consume_;
     const void* records_;
     int record_bytes_;
-    int first_ = 0; ///< The lanes of the present group.
+    bool whole_ = true; ///< Whether the lists hold every neighbour found so far.
+    Entry filler_ = 0;  ///< Any point that is in the cache anyway.
+    int first_ = 0;     ///< The lanes of the present group.
     int last_ = 0;
-    Entry filler_ = 0; ///< Any point that is in the cache anyway.
     Vec<Real, D> low_; ///< Its bounding box.
     Vec<Real, D> high_;
     int run_first_[most_runs];
