@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 #include <functional>
+#include <limits>
 #include <numeric>
 
 namespace krene {
@@ -15,12 +16,12 @@ namespace {
 using Vector = std::vector<double>;
 
 // Large ones cross kinks and small ones drown in rounding. Where the best lies depends on the scene.
-constexpr std::array perturbations{1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9, 1e-10};
+constexpr std::array perturbations{1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9, 1e-10, 1e-11, 1e-12};
 constexpr double beyond_doubt = 1e-8;
 
 /// A value that changes the loss by less than this share, when it changes by its own size, is beyond what
 /// differences resolve. Errors are relative to at least this much.
-constexpr double least_sensitivity = 1e-6;
+constexpr double least_sensitivity = 1e-8;
 
 std::vector<Vector> directions_for(std::size_t size, const RandomStream& random) {
     constexpr std::size_t most_axes = 3;
@@ -104,6 +105,7 @@ struct Comparer {
                 break;
             }
         }
+        best.error = best.error.value_or(std::numeric_limits<double>::infinity());
         return best;
     }
 };
@@ -118,9 +120,6 @@ std::vector<GradientComparison> check_gradient(Rollout& rollout, const Trial& tr
     Controller controller = trial.controller != nullptr ? *trial.controller : Controller();
     Trial moved = trial;
     moved.controls.resize(gradient.controls.size());
-    for (const Batch::Parameter& parameter : batch.parameters()) {
-        moved.parameters[parameter.name] = batch.parameter(parameter.name, 0);
-    }
 
     const Comparer comparer{rollout, moved, gradient.score.loss, {seed, RandomStream::Purpose::directions}};
     std::vector<GradientComparison> comparisons;
@@ -131,8 +130,14 @@ std::vector<GradientComparison> check_gradient(Rollout& rollout, const Trial& tr
     if (batch.controls() > 0) {
         comparisons.push_back(comparer.compare("controls", moved.controls, gradient.controls));
     }
-    for (auto& [name, values] : moved.parameters) {
-        comparisons.push_back(comparer.compare(name, values, gradient.parameters.at(name)));
+    for (const auto& [name, size, positive] : batch.parameters()) {
+        const Vector& by_values = gradient.parameters.at(name);
+        const Vector values = batch.parameter(name, 0);
+        if (positive && std::ranges::min(values) <= 0) {
+            comparisons.push_back({.name = name, .size = size, .adjoint = length_of(by_values)});
+        } else {
+            comparisons.push_back(comparer.compare(name, moved.parameters[name] = values, by_values));
+        }
     }
     return comparisons;
 }

@@ -18,7 +18,7 @@ struct GradientComparison {
     double adjoint = 0;
     double differences = 0;
 
-    /// Relative, at the best perturbation. Unset if the batch took none, as for a value at the end of its range.
+    /// Relative, at the best perturbation. Unset for a positive parameter that is zero, and so cannot move both ways.
     std::optional<double> error{};
     double perturbation = 0; ///< Relative to the largest value, or absolute if all are zero.
 };

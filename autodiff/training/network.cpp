@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace krene {
@@ -56,6 +57,42 @@ std::vector<std::vector<double>> activations(const Network& network, std::span<c
     return values;
 }
 
+/// Makes the columns of [W b] orthogonal, as far as there is room. The next layer then learns its response to each
+/// input, and its constant part, without disturbing the others (Saxe, McClelland and Ganguli 2014).
+void randomise(Network& network, int layer, const RandomStream& random) {
+    const std::size_t in = network.widths[layer];
+    const std::size_t out = network.widths[layer + 1];
+    const std::size_t first = network.offset(layer);
+    const auto place = [&](std::size_t row, std::size_t column) {
+        return first + (column < in ? (row * in) + column : (out * in) + row);
+    };
+    const auto dot = [](const auto& a, const auto& b) {
+        return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+    };
+
+    std::vector<std::vector<double>> done;
+    for (std::size_t column = 0; column <= in; ++column) {
+        std::vector<double> own(out);
+        for (std::size_t row = 0; row < out; ++row) {
+            own[row] = random.uniform(place(row, column), -1, 1);
+        }
+        if (done.size() == out) {
+            done.clear();
+        }
+        for (const std::vector<double>& other : done) {
+            const double overlap = dot(own, other) / dot(other, other);
+            std::transform(own.begin(), own.end(), other.begin(), own.begin(),
+                           [&](double a, double b) { return a - (overlap * b); });
+        }
+        // A mean square of 1 / inputs keeps the size of a signal from layer to layer.
+        const double scale = std::sqrt(static_cast<double>(out) / (static_cast<double>(in) * dot(own, own)));
+        for (std::size_t row = 0; row < out; ++row) {
+            network.weights[place(row, column)] = scale * own[row];
+        }
+        done.push_back(std::move(own));
+    }
+}
+
 } // namespace
 
 Network Network::untrained(std::vector<int> widths, Activation hidden, std::span<const double> output,
@@ -63,13 +100,8 @@ Network Network::untrained(std::vector<int> widths, Activation hidden, std::span
     Network network{std::move(widths), hidden, {}};
     network.weights.resize(network.offset(network.layers()));
 
-    // A variance of 1 / inputs keeps the size of a signal from layer to layer.
-    const RandomStream random(seed, RandomStream::Purpose::weights);
     for (int layer = 0; layer + 1 < network.layers(); ++layer) {
-        const double bound = std::sqrt(3.0 / network.widths[layer]);
-        for (std::size_t i = network.offset(layer); i < network.offset(layer + 1); ++i) {
-            network.weights[i] = random.uniform(i, -bound, bound);
-        }
+        randomise(network, layer, {seed, RandomStream::Purpose::weights});
     }
     std::transform(output.begin(), output.end(), network.weights.end() - network.widths.back(),
                    [](double value) { return std::atanh(value); });

@@ -7,7 +7,7 @@ namespace krene {
 /// Counter-based random numbers: each is a hash of its seed, stream and index, so there is no state to save.
 class RandomStream {
 public:
-    enum class Purpose : std::uint8_t { weights, training_targets, unseen_targets, order, directions };
+    enum class Purpose : std::uint8_t { weights, training_targets, unseen_targets, directions, jitter };
 
     RandomStream(std::uint64_t seed, Purpose purpose) : key_(mix(mix(0, seed), static_cast<std::uint64_t>(purpose))) {}
 

@@ -2,47 +2,44 @@
 
 #include <krene/autodiff/training/random.hpp>
 
-#include <algorithm>
-#include <numeric>
+#include <array>
+#include <cmath>
 
 namespace krene {
 namespace {
 
-using Purpose = RandomStream::Purpose;
-
-std::vector<double> draw(const TargetDistribution& box, const RandomStream& random, std::uint64_t index) {
-    std::vector<double> target(box.min.size());
-    for (std::size_t axis = 0; axis < target.size(); ++axis) {
-        target[axis] = random.uniform((index * target.size()) + axis, box.min[axis], box.max[axis]);
+/// The digits of `index`, mirrored about the point: a coordinate of Halton's sequence.
+double radical_inverse(std::int64_t index, int base) {
+    double value = 0;
+    for (double digit = 1.0 / base; index > 0; index /= base, digit /= base) {
+        value += static_cast<double>(index % base) * digit;
     }
-    return target;
-}
-
-std::vector<int> order_in(std::int64_t epoch, int count, const RandomStream& random) {
-    std::vector<int> order(count);
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](int index) { return random.bits((epoch * count) + index); });
-    return order;
+    return value;
 }
 
 } // namespace
 
 TargetDistribution::Targets TargetDistribution::for_update(int update, int batch, std::uint64_t seed) const {
-    Targets targets;
-    std::vector<int> order;
-    for (std::int64_t turn = std::int64_t{update} * batch; std::ssize(targets) < batch; ++turn) {
-        if (order.empty() || turn % training == 0) {
-            order = order_in(turn / training, training, {seed, Purpose::order});
+    constexpr std::array bases{2, 3, 5};
+    const RandomStream shifts(seed, RandomStream::Purpose::training_targets);
+    Targets targets(batch, min);
+    for (int i = 0; i < batch; ++i) {
+        const std::int64_t index = ((std::int64_t{update} * batch) + i) % training;
+        for (std::size_t axis = 0; axis < min.size(); ++axis) {
+            const double share = std::fmod(shifts.uniform(axis, 0, 1) + radical_inverse(index, bases.at(axis)), 1);
+            targets[i][axis] = std::lerp(min[axis], max[axis], share);
         }
-        targets.push_back(draw(*this, {seed, Purpose::training_targets}, order[turn % training]));
     }
     return targets;
 }
 
 TargetDistribution::Targets TargetDistribution::for_validation(std::uint64_t seed) const {
-    Targets targets(unseen);
-    for (int index = 0; index < unseen; ++index) {
-        targets[index] = draw(*this, {seed, Purpose::unseen_targets}, index);
+    const RandomStream random(seed, RandomStream::Purpose::unseen_targets);
+    Targets targets(unseen, min);
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+        for (std::size_t axis = 0; axis < min.size(); ++axis) {
+            targets[i][axis] = random.uniform((i * min.size()) + axis, min[axis], max[axis]);
+        }
     }
     return targets;
 }

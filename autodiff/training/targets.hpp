@@ -14,9 +14,11 @@ struct TargetDistribution {
     int training = 1; ///< How many there are to train on.
     int unseen = 1;   ///< How many others there are to judge by.
 
-    /// The targets of an update. Updates go through all the training targets in turn, in a new order each time.
+    /// The targets of an update. Updates go round the training targets, which are a Halton sequence with a random
+    /// shift: they leave no corner bare, and each batch is spread evenly too.
     [[nodiscard]] Targets for_update(int update, int batch, std::uint64_t seed) const;
 
+    /// Independent random draws.
     [[nodiscard]] Targets for_validation(std::uint64_t seed) const;
 };
 

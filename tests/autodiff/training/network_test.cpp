@@ -84,5 +84,17 @@ TEST(Network, AnUntrainedOneGivesItsInitialOutputAndFollowsItsSeed) {
     EXPECT_NE(untrained(1).weights, untrained(2).weights);
 }
 
+TEST(Network, AnUntrainedLayerHasOrthogonalColumns) {
+    const Network network = Network::untrained({3, 12, 1}, Activation::linear, {}, 1);
+    const auto at = [&](int row, int column) { return network.weights.at(column < 3 ? (3 * row) + column : 36 + row); };
+    for (int pair = 0; pair < 16; ++pair) {
+        double product = 0;
+        for (int row = 0; row < 12; ++row) {
+            product += at(row, pair / 4) * at(row, pair % 4);
+        }
+        EXPECT_NEAR(product, pair / 4 == pair % 4 ? 4 : 0, 1e-13);
+    }
+}
+
 } // namespace
 } // namespace krene::test

@@ -47,7 +47,12 @@ TEST(Targets, EachEpochHoldsEveryTrainingTargetAndNoUnseenOne) {
     for (const auto& target : seen) {
         EXPECT_EQ(seen.count(target), 2);
     }
-    EXPECT_NE(box.for_update(0, 12, 5), box.for_update(1, 12, 5));
+    EXPECT_NE(box.for_update(0, 12, 5), box.for_update(0, 12, 6));
+    std::set<int> eighths;
+    for (const auto& target : box.for_update(0, 8, 5)) {
+        eighths.insert(static_cast<int>(8 * (target[0] - 1)));
+    }
+    EXPECT_THAT(eighths, ElementsAre(0, 1, 2, 3, 4, 5, 6, 7));
 
     std::array<int, 4> quadrants{};
     for (const auto& target : box.for_validation(5)) {
