@@ -11,18 +11,21 @@
 
 namespace krene::io {
 
-TimeTable::TimeTable(std::filesystem::path path, std::span<const std::string> columns) : path_(std::move(path)) {
-    std::ostringstream header;
-    header << "time";
-    for (const std::string& name : columns) {
-        if (name.find_first_of(",\"\r\n") == std::string::npos) {
-            header << ',' << name;
-        } else {
-            header << ',' << std::quoted(name, '"', '"');
-        }
+std::string csv_cell(std::string_view text) {
+    if (text.find_first_of(",\"\r\n") == std::string::npos) {
+        return std::string(text);
     }
-    header << '\n';
-    replace(path_, header.str());
+    std::ostringstream cell;
+    cell << std::quoted(text, '"', '"');
+    return cell.str();
+}
+
+TimeTable::TimeTable(std::filesystem::path path, std::span<const std::string> columns) : path_(std::move(path)) {
+    std::string header = "time";
+    for (const std::string& name : columns) {
+        header += ',' + csv_cell(name);
+    }
+    replace(path_, header + '\n');
 }
 
 void TimeTable::add_row(double time, std::span<const double> values) {

@@ -3,8 +3,12 @@
 #include <filesystem>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace krene::io {
+
+/// `text` as one cell, in quotes if it needs them.
+std::string csv_cell(std::string_view text);
 
 /// A table of numbers over time, as RFC 4180 has it. Numbers read back exactly, and the file holds whole rows only.
 class TimeTable {

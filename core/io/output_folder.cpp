@@ -139,8 +139,12 @@ void OutputFolder::record(const Entry& entry) {
 }
 
 fs::path OutputFolder::claim(const std::string& name) {
-    record({.name = name, .checksum = ""});
-    fs::path file = path_ / name;
+    return claim(Entry{.name = name, .checksum = ""});
+}
+
+fs::path OutputFolder::claim(const Entry& entry) {
+    record(entry);
+    fs::path file = path_ / entry.name;
     std::error_code error;
     fs::create_directories(file.parent_path(), error);
     if (error) {
@@ -150,8 +154,7 @@ fs::path OutputFolder::claim(const std::string& name) {
 }
 
 void OutputFolder::write_editable(const std::string& name, std::string_view text) {
-    record({.name = name, .checksum = checksum(text.begin(), text.end())});
-    replace(path_ / name, text);
+    replace(claim(Entry{.name = name, .checksum = checksum(text.begin(), text.end())}), text);
 }
 
 fs::path create_numbered_folder(const fs::path& parent, const std::string& stem) {

@@ -44,6 +44,7 @@ private:
     void lock();
     void read_ledger();
     void record(const Entry& entry);
+    std::filesystem::path claim(const Entry& entry);
     void refuse_foreign_files(const std::vector<std::string>& wanted) const;
 
     std::filesystem::path path_;

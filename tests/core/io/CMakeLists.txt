@@ -4,4 +4,5 @@ add_library(krene_test_files STATIC files.cpp)
 target_link_libraries(krene_test_files PUBLIC krene::io
                       PRIVATE VTK::CommonCore VTK::CommonDataModel VTK::IOXML VTK::IOXMLParser)
 
-krene_add_test(io SOURCES output_folder_test.cpp writers_test.cpp LIBRARIES krene_test_files LABELS io)
+krene_add_test(io SOURCES csv_reader_test.cpp output_folder_test.cpp plot_test.cpp writers_test.cpp
+               LIBRARIES krene_test_files VTK::IOXMLParser LABELS io)
