@@ -11,12 +11,16 @@ struct Options {
     std::vector<std::string> overrides;
     std::filesystem::path out; ///< Empty for a new folder.
     bool overwrite = false;
+    bool resume = false;
+    std::vector<std::filesystem::path> validate; ///< Controllers to judge, in place of training one.
+    bool gradient = false;
 };
 
-// Commands need a live Runtime and print to standard output. They throw InputError for bad input, and any other
-// exception for a failure.
+// Commands need a live Runtime and print to standard output. They throw InputError for bad input, Interrupted
+// for work that can be resumed, and any other exception for a failure.
 
 void run_command(const Options& options);
+void train_command(const Options& options);
 void check_command(const Options& options);
 void info_command(const Options& options);
 

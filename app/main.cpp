@@ -1,6 +1,7 @@
 #include <krene/app/commands.hpp>
 #include <krene/app/process.hpp>
 #include <krene/app/scene/spelling.hpp>
+#include <krene/autodiff/training/rollout.hpp>
 #include <krene/core/error.hpp>
 #include <krene/core/runtime.hpp>
 
@@ -17,7 +18,7 @@
 namespace krene::app {
 namespace {
 
-enum ExitStatus : std::uint8_t { success = 0, failed = 1, bad_input = 2 };
+enum ExitStatus : std::uint8_t { success = 0, failed = 1, bad_input = 2, resumable = 3 };
 
 struct Command {
     std::string_view name;
@@ -27,8 +28,9 @@ struct Command {
     bool simulates;
 };
 
-constexpr std::array<Command, 3> commands{{
+constexpr std::array<Command, 4> commands{{
     {"run", "Simulate a scene", run_command, true, true},
+    {"train", "Optimise a scene's controller or parameters by gradient", train_command, true, true},
     {"check", "Validate a scene, and estimate its size and memory", check_command, true, false},
     {"info", "Show the back end, devices and versions", info_command, false, false},
 }};
@@ -57,11 +59,21 @@ void declare_scene_options(CLI::App& parser, Options& options) {
     parser.add_flag("--overwrite", options.overwrite, "Replace the results in the output folder");
 }
 
+void declare_training_options(CLI::App& train, CLI::App& check, Options& options) {
+    CLI::Option* resume = train.add_flag("--resume", options.resume, "Continue the training in the output folder")
+                              ->needs("--out")
+                              ->excludes("--overwrite");
+    train.add_option("--validate", options.validate, "Judge saved controllers together, and train nothing")
+        ->type_name("FILE")
+        ->excludes(resume);
+    check.add_flag("--gradient", options.gradient, "Also compare the adjoint with central differences");
+}
+
 int execute(int argc, char** argv) {
     Options options;
     CLI::App parser("Krene simulates a scene file on a CPU or a GPU, for ParaView.", "krene");
     parser.footer("Kokkos's flags work too, such as --kokkos-num-threads=4.\n"
-                  "Exit status: 0 for success, 1 for a failed run, 2 for bad input.");
+                  "Exit status: 0 for success, 1 for a failed run, 2 for bad input, 3 if --resume can continue.");
     parser.set_version_flag("--version", "krene " KRENE_VERSION, "Print the version and exit");
     parser.require_subcommand(1);
     for (const Command& command : commands) {
@@ -70,6 +82,7 @@ int execute(int argc, char** argv) {
             declare_scene_options(*own, options);
         }
     }
+    declare_training_options(*parser.get_subcommand("train"), *parser.get_subcommand("check"), options);
 
     std::vector<std::string> arguments(argv + 1, argv + argc);
     std::erase_if(arguments, is_kokkos_flag);
@@ -90,7 +103,7 @@ int execute(int argc, char** argv) {
     }
 
     const Command& command = find_command(parser.get_subcommands().front()->get_name());
-    if (command.simulates) {
+    if (command.simulates || options.gradient) {
         restart_with_brief_spinning(argv);
     }
     const Runtime runtime(argc, argv);
@@ -112,6 +125,8 @@ int main(int argc, char** argv) {
         return app::execute(argc, argv);
     } catch (const krene::InputError& error) {
         return app::report(error.what(), app::bad_input);
+    } catch (const krene::Interrupted& error) {
+        return app::report(error.what(), app::resumable);
     } catch (const std::bad_alloc&) {
         return app::report("out of memory", app::failed);
     } catch (const std::exception& error) {

@@ -21,11 +21,7 @@ Simulation prepare(const Document& document) {
     for (const ModelEntry& model : models) {
         names.push_back(model.name);
     }
-    try {
-        return models.at(peek_choice(document, "model", names)).prepare(document);
-    } catch (const InputError& error) {
-        throw document.locate(error);
-    }
+    return document.locating([&] { return models.at(peek_choice(document, "model", names)).prepare(document); });
 }
 
 } // namespace krene::app

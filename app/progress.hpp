@@ -2,10 +2,11 @@
 
 #include <cstdint>
 #include <iosfwd>
+#include <string>
 
 namespace krene::app {
 
-/// Shows how far a run is, with its rate and the time left.
+/// Shows how far a run or a training is, with its rate and the time left.
 class Progress {
 public:
     enum class Style : std::uint8_t {
@@ -21,18 +22,31 @@ public:
         double elapsed = 0; ///< Seconds on the wall clock.
     };
 
+    struct Training {
+        int updates_done = 0;
+        int resumed_at = 0;
+        int updates = 0;
+        double loss = 0;
+        double elapsed = 0;
+    };
+
     Progress(std::ostream& out, Style style) : out_(out), style_(style) {}
 
     /// Cheap enough for every step.
     void update(const State& state);
+    void update(const Training& state);
 
     /// Ends the bar's line.
     void finish();
 
 private:
+    bool is_due(double fraction, double elapsed);
+    void show(const std::string& status, double seconds_left, const std::string& for_logs = "");
+
     std::ostream& out_;
     Style style_;
-    State shown_;
+    double shown_fraction_ = 0;
+    double shown_at_ = 0;
 };
 
 } // namespace krene::app

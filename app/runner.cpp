@@ -1,5 +1,6 @@
 #include <krene/app/runner.hpp>
 
+#include <krene/app/common_files.hpp>
 #include <krene/app/stopwatch.hpp>
 #include <krene/core/error.hpp>
 #include <krene/core/io/csv.hpp>
@@ -8,7 +9,6 @@
 
 #include <fmt/core.h>
 
-#include <new>
 #include <optional>
 
 namespace krene::app {
@@ -16,27 +16,7 @@ namespace {
 
 constexpr const char* series_name = "particles";
 constexpr const char* probes_name = "probes.csv";
-constexpr const char* scene_name = "scene.toml";
-constexpr const char* summary_name = "summary.json";
-
-template <class Work>
-void timed(PhaseTime& phase, const Work& work) {
-    const Stopwatch watch;
-    work();
-    phase.seconds += watch.seconds();
-}
-
-/// Does `work`, and keeps the first failure in the summary.
-template <class Work>
-void attempt(Summary& summary, const Work& work) {
-    try {
-        work();
-    } catch (const std::bad_alloc&) {
-        summary.failure = summary.failure.value_or("out of memory");
-    } catch (const std::exception& error) {
-        summary.failure = summary.failure.value_or(error.what());
-    }
-}
+constexpr const char* target_name = "target.vtu";
 
 /// Steps a model, and records its probes and frames.
 class TimeLoop {
@@ -106,12 +86,21 @@ private:
     PhaseTime waiting_{.name = "output_wait"};
 };
 
+void write_target(const Triple& target, io::OutputFolder& folder) {
+    Frame frame;
+    frame.points = {.name = "points", .components = 3, .values = std::vector(target.begin(), target.end())};
+    io::VtuWriter().write(frame, folder.claim(target_name));
+}
+
 } // namespace
 
-std::vector<std::string> run_files() {
+std::vector<std::string> run_files(const Simulation& simulation) {
     std::vector<std::string> files = io::FrameSeries::files(series_name);
-    files.insert(files.end(), {probes_name, scene_name, summary_name});
-    return files;
+    files.emplace_back(probes_name);
+    if (simulation.target) {
+        files.emplace_back(target_name);
+    }
+    return with_common_files(files, simulation);
 }
 
 Summary run(const Simulation& simulation, io::OutputFolder& folder, Progress& progress, const std::atomic<bool>& stop) {
@@ -124,15 +113,16 @@ Summary run(const Simulation& simulation, io::OutputFolder& folder, Progress& pr
     Summary summary;
     summary.phases = {{.name = "setup", .seconds = watch.seconds()}};
     summary.counts = simulation.counts;
-    Summary unfinished = summary;
-    unfinished.failure = "still running, or killed";
 
     folder.clear();
     const std::filesystem::path summary_file = folder.claim(summary_name);
     std::optional<TimeLoop> loop;
     attempt(summary, [&] {
-        io::replace(summary_file, to_json(unfinished));
-        folder.write_editable(scene_name, simulation.scene);
+        io::replace(summary_file, to_json(as_unfinished(summary)));
+        save_scene(simulation, folder);
+        if (simulation.target) {
+            write_target(*simulation.target, folder);
+        }
         loop.emplace(*model, folder).run(simulation.schedule, progress, stop);
     });
     progress.finish();

@@ -12,7 +12,7 @@
 namespace krene::app {
 
 /// The names that `run` writes, as OutputFolder wants them.
-std::vector<std::string> run_files();
+std::vector<std::string> run_files(const Simulation& simulation);
 
 /// Simulates to the end, to a failure, or to the step after which `stop` is true, and leaves readable results in
 /// each case. The folder's earlier results go only once the model stands: until then a failure is thrown.

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <krene/app/input_files.hpp>
 #include <krene/app/schedule.hpp>
+#include <krene/app/training/plan.hpp>
+#include <krene/core/batch.hpp>
 #include <krene/core/model.hpp>
 
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,8 +28,17 @@ struct Simulation {
         std::string unit;
     };
 
+    /// What `krene check --gradient` differentiates: one world, in double precision.
+    struct GradientProblem {
+        std::string title;
+        std::unique_ptr<Batch> batch;
+        Objective objective;
+        Candidate start;
+    };
+
     std::string title;
     std::string scene; ///< As TOML, with every default filled in.
+    InputFiles inputs;
     Schedule schedule;
     std::vector<Count> counts;
     std::vector<Quantity> derived;
@@ -33,7 +46,11 @@ struct Simulation {
     std::int64_t memory_bytes = 0;
     std::int64_t frame_file_bytes = 0;
     std::int64_t probe_columns = 0;
-    std::function<std::unique_ptr<Model>()> make_model;
+    std::optional<Triple> target;
+    TrainingPlan training;
+    std::function<std::unique_ptr<Model>()> make_model; ///< With the controller, and the parameters of its file.
+    std::function<std::unique_ptr<Batch>(int worlds)> make_batch;
+    std::function<GradientProblem()> make_gradient_problem;
 };
 
 } // namespace krene::app

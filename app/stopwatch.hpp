@@ -1,5 +1,7 @@
 #pragma once
 
+#include <krene/core/model.hpp>
+
 #include <chrono>
 
 namespace krene::app {
@@ -12,5 +14,12 @@ private:
     using Clock = std::chrono::steady_clock;
     Clock::time_point start_ = Clock::now();
 };
+
+template <class Work>
+void timed(PhaseTime& phase, const Work& work) {
+    const Stopwatch watch;
+    work();
+    phase.seconds += watch.seconds();
+}
 
 } // namespace krene::app

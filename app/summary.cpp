@@ -9,6 +9,8 @@
 namespace krene::app {
 namespace {
 
+using Json = nlohmann::ordered_json;
+
 /// getrusage would not do: it counts the process that this one was forked from.
 std::int64_t peak_resident_bytes() {
     std::ifstream status("/proc/self/status");
@@ -23,8 +25,7 @@ std::int64_t peak_resident_bytes() {
 
 } // namespace
 
-std::string to_json(const Summary& summary) {
-    using Json = nlohmann::ordered_json;
+std::string to_json(const Report& report, const Json& results) {
     const Platform where = platform();
 
     Json json;
@@ -35,19 +36,26 @@ std::string to_json(const Summary& summary) {
     }
     json["ranks"] = 1;
     json["threads"] = where.threads;
-    json["complete"] = !summary.failure;
-    if (summary.failure) {
-        json["message"] = *summary.failure;
+    json["complete"] = !report.failure;
+    if (report.failure) {
+        json["message"] = *report.failure;
     }
-    json["wall_seconds"] = summary.wall_seconds;
+    json["wall_seconds"] = report.wall_seconds;
     json["peak_memory_bytes"] = peak_resident_bytes();
 
     Json& phases = json["phase_seconds"] = Json::object();
-    for (const PhaseTime& phase : summary.phases) {
+    for (const PhaseTime& phase : report.phases) {
         phases[phase.name] = phases.value(phase.name, 0.0) + phase.seconds;
     }
 
-    Json& results = json["results"];
+    json["results"] = results;
+
+    // A message may quote a path, which need not be UTF-8.
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string to_json(const Summary& summary) {
+    Json results;
     results["steps"] = summary.steps;
     results["simulated_time"] = summary.simulated_time;
     for (const Simulation::Count& count : summary.counts) {
@@ -55,9 +63,7 @@ std::string to_json(const Summary& summary) {
     }
     results["frames"] = summary.frames;
     results["particle_steps_per_second"] = summary.particle_steps_per_second;
-
-    // A message may quote a path, which need not be UTF-8.
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+    return to_json(summary, results);
 }
 
 } // namespace krene::app

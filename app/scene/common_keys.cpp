@@ -4,8 +4,7 @@ namespace krene::app {
 namespace {
 
 void declare(Keys& keys, Box& box) {
-    keys.required("min", box.min);
-    keys.required("max", box.max);
+    declare_box(keys, box);
 }
 
 void declare(Keys& keys, Sphere& sphere) {
@@ -23,6 +22,11 @@ void declare(Keys& keys, Cylinder& cylinder) {
 
 void declare_output(Keys& scene, Output& output) {
     scene.table("output", [&](Keys& keys) { keys.optional("interval", output.interval); });
+}
+
+void declare_box(Keys& keys, Box& box) {
+    keys.required("min", box.min);
+    keys.required("max", box.max);
 }
 
 void declare_shape(Keys& keys, Shape& shape) {

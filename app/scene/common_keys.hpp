@@ -14,6 +14,9 @@ struct Output {
 /// `[output]`
 void declare_output(Keys& scene, Output& output);
 
+/// `min` and `max`.
+void declare_box(Keys& keys, Box& box);
+
 /// One of `box`, `sphere` and `cylinder`.
 void declare_shape(Keys& keys, Shape& shape);
 

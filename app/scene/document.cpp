@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -84,11 +85,16 @@ InputError Document::locate(const InputError& error) const {
     return InputError(file_name_ + ": " + error.what());
 }
 
-std::string read_scene_file(const std::filesystem::path& path) {
+std::filesystem::path Document::resolve(const std::string& key, const std::string& name) const {
+    const bool is_override =
+        std::ranges::any_of(overrides_, [&](const auto& given) { return is_within(key, given.key); });
+    return (is_override ? "" : std::filesystem::path(file_name_).parent_path()) / name;
+}
+
+std::string read_text_file(const std::filesystem::path& path, std::string_view kind, std::size_t max_mebibytes) {
     const auto refusal = [&](std::string_view cause) {
         return InputError(fmt::format("{}: {}", path.string(), cause));
     };
-    constexpr std::size_t max_mebibytes = 16;
 
     // In pieces, because a pipe has no size to ask for.
     std::ifstream stream(path, std::ios::binary);
@@ -98,13 +104,13 @@ std::string read_scene_file(const std::filesystem::path& path) {
         text.append(piece.data(), stream.gcount());
     }
     if (stream.good()) {
-        throw refusal(fmt::format("too large for a scene (over {} MiB)", max_mebibytes));
+        throw refusal(fmt::format("too large for a {} (over {} MiB)", kind, max_mebibytes));
     }
     if (!stream.eof()) {
-        throw refusal(fmt::format("cannot read the scene: {}", std::strerror(errno)));
+        throw refusal(fmt::format("cannot read the {}: {}", kind, std::strerror(errno)));
     }
     if (text.find('\0') != std::string::npos) {
-        throw refusal("this is UTF-16 or a binary file; save the scene as UTF-8 text");
+        throw refusal(fmt::format("this is UTF-16 or a binary file; save the {} as UTF-8 text", kind));
     }
     return text;
 }

@@ -26,6 +26,19 @@ public:
     /// The same error, led by the file and line of its key or by the override that set it.
     [[nodiscard]] InputError locate(const InputError& error) const;
 
+    /// Does `work`, and locates any InputError that it throws.
+    template <class Work>
+    auto locating(const Work& work) const {
+        try {
+            return work();
+        } catch (const InputError& error) {
+            throw locate(error);
+        }
+    }
+
+    /// Where the file `name`, given at `key`, is: beside the scene, or in the working directory for an override.
+    [[nodiscard]] std::filesystem::path resolve(const std::string& key, const std::string& name) const;
+
 private:
     struct Override {
         std::string key;
@@ -38,8 +51,12 @@ private:
     std::vector<Override> overrides_;
 };
 
-/// The text of a scene file. Throws InputError for what cannot be one.
-std::string read_scene_file(const std::filesystem::path& path);
+/// The text of a file. Throws InputError, which calls it a `kind` such as "scene", for what cannot be one.
+std::string read_text_file(const std::filesystem::path& path, std::string_view kind, std::size_t max_mebibytes);
+
+inline std::string read_scene_file(const std::filesystem::path& path) {
+    return read_text_file(path, "scene", 16);
+}
 
 inline std::string member_key(const std::string& table, std::string_view name) {
     return (table.empty() ? table : table + ".") + std::string(name);

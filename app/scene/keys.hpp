@@ -25,15 +25,20 @@ public:
     using Names = std::vector<std::string_view>;
     using Flags = std::array<bool, 3>;
 
-    /// One of several words.
+    /// One of several words. An index past the last stands for none.
     struct Choice {
         Names names;
         std::size_t* index;
     };
 
+    /// Of any length. In a file, a lone value is a list of one.
+    template <class Value>
+    using List = std::optional<std::vector<Value>>;
+
     /// A Triple and Flags have one component per dimension in a file.
     using Variable = std::variant<bool*, int*, double*, std::string*, Triple*, Flags*, std::optional<bool>*,
-                                  std::optional<double>*, Choice>;
+                                  std::optional<int>*, std::optional<double>*, std::optional<std::string>*,
+                                  std::optional<Triple>*, List<int>*, List<double>*, List<std::string>*, Choice>;
 
     enum class Presence : std::uint8_t { optional, required };
 
@@ -50,6 +55,9 @@ public:
 
     /// A table that the file leaves out reads as an empty one.
     virtual void table(std::string_view name, const Body& body) = 0;
+
+    /// A table that may be absent. `present` is known by the time that `body` is called.
+    virtual void table_if(std::string_view name, bool& present, const Body& body) = 0;
 
     /// Exactly one of the tables `names`. `index` says which, by the time that `body` is called.
     virtual void one_table_of(const Names& names, std::size_t& index, const Body& body) = 0;
@@ -75,6 +83,23 @@ public:
         auto index = static_cast<std::size_t>(variable);
         value(name, Choice{.names = names, .index = &index}, Presence::optional);
         variable = static_cast<Enum>(index);
+    }
+
+    template <class Enum>
+    void choice(std::string_view name, std::optional<Enum>& variable, const Names& names) {
+        std::size_t index = variable ? static_cast<std::size_t>(*variable) : names.size();
+        choice(name, index, names);
+        if (index < names.size()) {
+            variable = static_cast<Enum>(index);
+        }
+    }
+
+    /// `[name]` if there is an item.
+    template <class Item>
+    void optional_table(std::string_view name, std::optional<Item>& item,
+                        const std::type_identity_t<std::function<void(Keys&, Item&)>>& body) {
+        bool present = item.has_value();
+        table_if(name, present, [&](Keys& keys) { body(keys, item ? *item : item.emplace()); });
     }
 
     /// `[[name]]` once per item.

@@ -95,6 +95,13 @@ public:
         read(declare(name), member_key(key_, name), reading_, body);
     }
 
+    void table_if(std::string_view name, bool& present, const Body& body) override {
+        present = declare(name) != nullptr;
+        if (present) {
+            table(name, body);
+        }
+    }
+
     void one_table_of(const Names& names, std::size_t& index, const Body& body) override {
         int given = 0;
         for (std::size_t i = 0; i < names.size(); ++i) {

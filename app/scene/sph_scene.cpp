@@ -12,6 +12,7 @@ void declare_domain(Keys& keys, sph::Domain& domain) {
 void declare_settings(Keys& keys, sph::Settings& settings) {
     keys.required("spacing", settings.spacing);
     keys.optional("density", settings.density);
+    keys.optional("mass", settings.mass);
     keys.optional("viscosity", settings.viscosity);
     keys.optional("sound_speed", settings.sound_speed);
     keys.optional("exponent", settings.exponent);
@@ -48,10 +49,16 @@ void declare_obstacle(Keys& keys, sph::Obstacle& obstacle) {
     declare_surface(keys, obstacle.surface);
 }
 
+void declare_actuator(Keys& keys, sph::Actuator& actuator) {
+    declare_shape(keys, actuator.shape);
+    keys.required("gain", actuator.gain);
+    keys.optional("control", actuator.control);
+}
+
 void declare_probe(Keys& keys, sph::Probe& probe) {
     keys.required("name", probe.name);
-    keys.choice("kind", probe.kind, {"pressure", "velocity", "height"});
-    keys.required("at", probe.at);
+    keys.choice("kind", probe.kind, {"pressure", "velocity", "height", "position", "distance", "farthest", "energy"});
+    keys.optional("at", probe.at);
 }
 
 void declare_time(Keys& keys, sph::Time& time) {
@@ -74,9 +81,12 @@ void SphScene::declare(Keys& scene) {
     scene.table("walls", [&](Keys& keys) { declare_walls(keys, definition.walls, definition.dimensions); });
     scene.list("fluid", definition.fluids, declare_fluid);
     scene.list("obstacle", definition.obstacles, declare_obstacle);
+    scene.list("actuator", definition.actuators, declare_actuator);
     scene.list("probe", definition.probes, declare_probe);
     scene.table("time", [&](Keys& keys) { declare_time(keys, definition.time); });
     declare_output(scene, output);
+    training.declare(scene);
+    definition.target = training.target_center();
 }
 
 } // namespace krene::app

@@ -2,6 +2,7 @@
 
 #include <krene/app/scene/common_keys.hpp>
 #include <krene/app/scene/keys.hpp>
+#include <krene/app/scene/training_scene.hpp>
 #include <krene/physics/sph/definition.hpp>
 
 namespace krene::app {
@@ -9,6 +10,7 @@ namespace krene::app {
 struct SphScene {
     sph::Definition definition;
     Output output;
+    TrainingScene training;
 
     /// Every key of a scene with `model = "sph"`.
     void declare(Keys& scene);

@@ -88,6 +88,18 @@ struct ValueReader {
             ValueReader{.node = (*array)[i], .key = element_key(key, i), .dimensions = dimensions}(&vector->at(i));
         }
     }
+
+    template <class Value>
+    void operator()(std::vector<Value>* list) const {
+        const auto* array = node.as_array();
+        if (array == nullptr) {
+            (*this)(&list->emplace_back());
+        }
+        for (std::size_t i = 0; array != nullptr && i < array->size(); ++i) {
+            ValueReader{.node = (*array)[i], .key = element_key(key, i), .dimensions = dimensions}(
+                &list->emplace_back());
+        }
+    }
 };
 
 } // namespace

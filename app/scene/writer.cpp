@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <sstream>
 #include <utility>
 
@@ -30,7 +31,7 @@ struct ValueWriter {
     }
 
     std::string operator()(const Keys::Choice& choice) const {
-        return fmt::format("\"{}\"", choice.names.at(*choice.index));
+        return *choice.index < choice.names.size() ? fmt::format("\"{}\"", choice.names[*choice.index]) : "";
     }
 
     template <class Value>
@@ -40,11 +41,15 @@ struct ValueWriter {
 
     template <class Value>
     std::string operator()(const std::array<Value, 3>* vector) const {
-        std::vector<std::string> components(dimensions);
-        for (int i = 0; i < dimensions; ++i) {
-            components[i] = (*this)(&vector->at(i));
-        }
-        return fmt::format("[{}]", fmt::join(components, ", "));
+        const std::vector<Value> components(vector->begin(), vector->begin() + dimensions);
+        return (*this)(&components);
+    }
+
+    template <class Value>
+    std::string operator()(const std::vector<Value>* list) const {
+        std::vector<std::string> items(list->size());
+        std::transform(list->begin(), list->end(), items.begin(), [&](const Value& item) { return (*this)(&item); });
+        return fmt::format("[{}]", fmt::join(items, ", "));
     }
 };
 
@@ -73,6 +78,12 @@ public:
     void table(std::string_view name, const Body& body) override {
         const std::string key = member_key(key_, name);
         inner_tables_ += fmt::format("\n[{}]\n{}", key, TableWriter(key, dimensions_, body).text());
+    }
+
+    void table_if(std::string_view name, bool& present, const Body& body) override {
+        if (present) {
+            table(name, body);
+        }
     }
 
     void one_table_of(const Names& names, std::size_t& index, const Body& body) override {

@@ -50,11 +50,14 @@ public:
         }
     }
 
+    /// Its standard output so far.
+    [[nodiscard]] std::string out() const { return read_text(logs_ / "out"); }
+
     Outcome wait() {
         int status = 0;
         waitpid(std::exchange(id_, 0), &status, 0);
         return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status),
-                .out = read_text(logs_ / "out"),
+                .out = out(),
                 .err = read_text(logs_ / "err")};
     }
 

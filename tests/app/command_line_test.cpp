@@ -1,12 +1,9 @@
 // The program itself, on the real SPH model.
 
-#include <krene/tests/app/child.hpp>
+#include <krene/tests/app/program.hpp>
 #include <krene/tests/app/scenes.hpp>
 
 #include <gmock/gmock.h>
-
-#include <chrono>
-#include <thread>
 
 namespace krene::test {
 namespace {
@@ -15,49 +12,14 @@ using testing::AllOf;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::StartsWith;
-using Words = std::vector<std::string>;
 
-class CommandLine : public testing::Test {
+class CommandLine : public Program {
 protected:
     CommandLine() { write_text(home / "dam.toml", small_dam); }
 
-    [[nodiscard]] Child start(Words arguments) const {
-        arguments.insert(arguments.begin(), KRENE_PROGRAM);
-        return {arguments, home.path()};
-    }
-
-    [[nodiscard]] Outcome krene(const Words& arguments) const { return start(arguments).wait(); }
-
-    void succeed(const Words& arguments) const {
-        const Outcome outcome = krene(arguments);
-        EXPECT_EQ(outcome.status, 0);
-        EXPECT_EQ(outcome.err, "");
-    }
-
-    /// Also checks the status, and that no file changed.
-    [[nodiscard]] std::string refusal(const Words& arguments) const {
-        const auto before = contents_of(home.path());
-        const Outcome outcome = krene(arguments);
-        EXPECT_EQ(outcome.status, 2) << outcome.err;
-        EXPECT_TRUE(contents_of(home.path()) == before);
-        EXPECT_FALSE(fs::exists(home / "out"));
-        return outcome.err;
-    }
-
-    /// All but the summary, which holds timings.
-    [[nodiscard]] std::map<std::string, std::string> results_in(const std::string& folder) const {
-        auto contents = contents_of(home / folder);
-        std::erase_if(contents, [](const auto& file) { return file.first == "summary.json" || file.first[0] == '.'; });
-        return contents;
-    }
-
     void await_frames_in(const std::string& folder) const {
-        for (int tries = 0; tries < 12'000 && !fs::exists(home / folder / "particles/000003.vtu"); ++tries) {
-            std::this_thread::sleep_for(std::chrono::milliseconds(10));
-        }
+        await([&] { return fs::exists(home / folder / "particles/000003.vtu"); });
     }
-
-    Scratch home;
 };
 
 TEST_F(CommandLine, RunLeavesASeriesInANewFolderEachTime) {

@@ -27,7 +27,7 @@ protected:
             before_step(0);
             return std::make_unique<FakeModel>(particles, before_step);
         };
-        io::OutputFolder folder(out.path(), app::run_files(), true);
+        io::OutputFolder folder(out.path(), app::run_files(simulation), true);
         std::ostringstream log;
         app::Progress progress(log, app::Progress::Style::lines);
         return app::run(simulation, folder, progress, stop).failure.value_or("");

@@ -26,6 +26,9 @@ fluid = [{ sphere = { center = [1, 1, 2], radius = 3 }, velocity = [5, 8, 13] },
          { box = { min = [0, 1, 0], max = [2, 3, 2] } }]
 obstacle = [{ cylinder = { from = [1, 0, 0], to = [2, 0, 0], radius = 4 }, slip = true, velocity = [0, 0, 7] }]
 probe = [{ name = "gauge", kind = "height", at = [3, 2, 1] }]
+actuator = [{ box = { min = [0, 0, 0], max = [1, 1, 1] }, gain = [1, 3, 5], control = [2, 4, 6] }]
+target = { center = [7, 7, 8], box = { min = [1, 1, 1], max = [9, 9, 9] } }
+objective = [{ name = "a", probe = "b", reduce = "final", weight = 27, value = 28, file = "c", columns = ["d", "e"] }]
 time = { end = 20, step = 21, cfl = 22, scheme = "euler" }
 output = { interval = 23 }
 [sph]
@@ -41,6 +44,29 @@ density_method = "summation"
 density_diffusion = 17
 artificial_viscosity = 18
 acoustic_damping = 25
+mass = 26
+[controller]
+file = "f"
+inputs = ["g"]
+hidden = []
+activation = "linear"
+initial = [29]
+ranges = [{ input = "h", min = 30, max = 31 }]
+[train]
+parameters = "i"
+updates = 32
+batch = 33
+targets = 34
+unseen = 35
+seed = 36
+optimiser = "sgd"
+rate = 37
+decay = 38
+beta1 = 39
+beta2 = 40
+sample_clip = 41
+clip = 42
+memory = 43
 [walls]
 kind = "collision"
 restitution = 19
@@ -49,15 +75,25 @@ y_max = { slip = false, velocity = [24, 0, 0] }
 )";
 
 TEST(Scene, EveryKeyReachesItsVariable) {
-    for (const auto& [d, output] : {read_scene(every_key), read_scene(written(read_scene(every_key)))}) {
+    for (const auto& [d, output, training] : {read_scene(every_key), read_scene(written(read_scene(every_key)))}) {
         const sph::Settings& s = d.sph;
-        const std::vector<std::optional<double>> numbers{
-            s.spacing,           s.density,           s.viscosity,
-            s.sound_speed,       s.exponent,          s.background_pressure,
-            s.support,           s.density_diffusion, s.artificial_viscosity,
-            d.walls.restitution, d.time.end,          d.time.step,
-            d.time.cfl,          output.interval,     d.walls.sides[3].velocity[0],
-            s.acoustic_damping};
+        const std::vector<std::optional<double>> numbers{s.spacing,
+                                                         s.density,
+                                                         s.viscosity,
+                                                         s.sound_speed,
+                                                         s.exponent,
+                                                         s.background_pressure,
+                                                         s.support,
+                                                         s.density_diffusion,
+                                                         s.artificial_viscosity,
+                                                         d.walls.restitution,
+                                                         d.time.end,
+                                                         d.time.step,
+                                                         d.time.cfl,
+                                                         output.interval,
+                                                         d.walls.sides[3].velocity[0],
+                                                         s.acoustic_damping,
+                                                         s.mass};
         for (std::size_t i = 0; i < numbers.size(); ++i) {
             EXPECT_TRUE(numbers[i] == 10.0 + i) << i;
         }
@@ -65,10 +101,17 @@ TEST(Scene, EveryKeyReachesItsVariable) {
         const auto& sphere = std::get<Sphere>(d.fluids.at(0).shape);
         const auto& box = std::get<Box>(d.fluids.at(1).shape);
         const auto& cylinder = std::get<Cylinder>(d.obstacles.at(0).shape);
-        const std::vector<Triple> vectors{
-            d.gravity,        d.domain.min, d.domain.max,  sphere.center, d.fluids[0].velocity,
-            box.min,          box.max,      cylinder.from, cylinder.to,   d.obstacles[0].surface.velocity,
-            d.probes.at(0).at};
+        const std::vector<Triple> vectors{d.gravity,
+                                          d.domain.min,
+                                          d.domain.max,
+                                          sphere.center,
+                                          d.fluids[0].velocity,
+                                          box.min,
+                                          box.max,
+                                          cylinder.from,
+                                          cylinder.to,
+                                          d.obstacles[0].surface.velocity,
+                                          d.probes.at(0).at.value()};
         const std::vector<Triple> expected{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}, {1, 1, 2}, {5, 8, 13}, {0, 1, 0},
                                            {2, 3, 2}, {1, 0, 0}, {2, 0, 0}, {0, 0, 7}, {3, 2, 1}};
         EXPECT_EQ(vectors, expected);
@@ -80,6 +123,44 @@ TEST(Scene, EveryKeyReachesItsVariable) {
         EXPECT_TRUE(s.kernel == sph::KernelKind::poly6_spiky && s.density_method == sph::DensityMethod::summation);
         EXPECT_TRUE(d.walls.kind == sph::WallKind::collision && d.probes[0].kind == sph::ProbeKind::height);
         EXPECT_EQ(d.probes[0].name, "gauge");
+    }
+}
+
+TEST(Scene, EveryKeyOfTrainingReachesItsVariable) {
+    using Words = std::vector<std::string>;
+    for (const auto& [d, output, training] : {read_scene(every_key), read_scene(written(read_scene(every_key)))}) {
+        const auto& term = training.objective.at(0);
+        const auto& network = training.controller.value();
+        const auto& train = training.train.value();
+        const Optimiser& optimiser = train.optimiser;
+        const std::vector<std::optional<double>> numbers{term.weight,
+                                                         term.value->at(0),
+                                                         network.initial->at(0),
+                                                         network.ranges.at(0).min,
+                                                         network.ranges[0].max,
+                                                         train.updates,
+                                                         train.batch,
+                                                         train.targets,
+                                                         train.unseen,
+                                                         train.seed,
+                                                         optimiser.rate,
+                                                         optimiser.decay,
+                                                         optimiser.betas[0],
+                                                         optimiser.betas[1],
+                                                         optimiser.sample_clip,
+                                                         optimiser.clip,
+                                                         train.memory};
+        for (std::size_t i = 0; i < numbers.size(); ++i) {
+            EXPECT_TRUE(numbers[i] == 27.0 + i) << i;
+        }
+        EXPECT_EQ((Words{*term.name, term.probe, *term.file, term.columns->at(0), term.columns->at(1), *network.file,
+                         network.inputs->at(0), network.ranges[0].column, train.parameters->at(0)}),
+                  (Words{"a", "b", "c", "d", "e", "f", "g", "h", "i"}));
+        EXPECT_EQ(
+            (std::vector{d.actuators.at(0).gain, d.actuators[0].control, d.target.value(), training.target->box->max}),
+            (std::vector<Triple>{{1, 3, 5}, {2, 4, 6}, {7, 7, 8}, {9, 9, 9}}));
+        EXPECT_TRUE(network.hidden.value().empty() && network.activation == Activation::linear);
+        EXPECT_TRUE(term.reduce == Reduction::final && optimiser.method == Optimiser::Method::sgd);
     }
 }
 

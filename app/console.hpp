@@ -1,0 +1,35 @@
+#pragma once
+
+// What commands have in common: how they open a scene and a folder, and how they print.
+
+#include <krene/app/commands.hpp>
+#include <krene/app/progress.hpp>
+#include <krene/app/scene/document.hpp>
+#include <krene/app/simulation.hpp>
+#include <krene/app/summary.hpp>
+#include <krene/core/io/output_folder.hpp>
+
+#include <string>
+
+namespace krene::app {
+
+void print_row(std::string label, std::string value);
+void print_bytes(const std::string& label, double bytes);
+void print_platform();
+void print_phases(const Report& report);
+
+/// Throws RunError if standard output cannot be written.
+void flush_report();
+
+Document open_scene(const Options& options);
+
+/// Accepts the scene, and prints its title and counts.
+Simulation introduce(const Document& document, const Options& options);
+
+/// The folder that was asked for, or a new one.
+std::filesystem::path output_path(const Options& options);
+
+/// Prints where the work runs and where it goes. Returns the kind of progress that suits standard output.
+Progress announce_work(const io::OutputFolder& folder);
+
+} // namespace krene::app

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <krene/app/training/runner.hpp>
+#include <krene/autodiff/training/trainer.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace krene::app {
+
+// Numbers read back to the same bits. The parsers throw InputError with the cause, but not the file's name.
+
+/// controller.json
+std::string to_json(const Candidate& candidate);
+Candidate parse_candidate(std::string_view text);
+
+/// training.json
+std::string to_json(const TrainingState& state);
+TrainingState parse_training_state(std::string_view text, std::size_t terms);
+
+/// summary.json
+std::string to_json(const TrainingSummary& summary, const Simulation& simulation);
+
+} // namespace krene::app

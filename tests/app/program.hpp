@@ -1,0 +1,57 @@
+#pragma once
+
+#include <krene/tests/app/child.hpp>
+
+#include <gtest/gtest.h>
+
+#include <chrono>
+#include <functional>
+#include <thread>
+
+namespace krene::test {
+
+using Words = std::vector<std::string>;
+
+/// Runs the program in a folder of its own.
+class Program : public testing::Test {
+protected:
+    [[nodiscard]] Child start(Words arguments) const {
+        arguments.insert(arguments.begin(), KRENE_PROGRAM);
+        return {arguments, home.path()};
+    }
+
+    [[nodiscard]] Outcome krene(const Words& arguments) const { return start(arguments).wait(); }
+
+    void succeed(const Words& arguments) const {
+        const Outcome outcome = krene(arguments);
+        EXPECT_EQ(outcome.status, 0);
+        EXPECT_EQ(outcome.err, "");
+    }
+
+    /// Also checks the status, and that no file changed.
+    [[nodiscard]] std::string refusal(const Words& arguments) const {
+        const auto before = contents_of(home.path());
+        const Outcome outcome = krene(arguments);
+        EXPECT_EQ(outcome.status, 2) << outcome.err;
+        EXPECT_TRUE(contents_of(home.path()) == before);
+        EXPECT_FALSE(fs::exists(home / "out"));
+        return outcome.err;
+    }
+
+    /// All but the summary, which holds timings.
+    [[nodiscard]] std::map<std::string, std::string> results_in(const std::string& folder) const {
+        auto contents = contents_of(home / folder);
+        std::erase_if(contents, [](const auto& file) { return file.first == "summary.json" || file.first[0] == '.'; });
+        return contents;
+    }
+
+    static void await(const std::function<bool()>& condition) {
+        for (int tries = 0; tries < 12'000 && !condition(); ++tries) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        }
+    }
+
+    Scratch home;
+};
+
+} // namespace krene::test
