@@ -99,7 +99,10 @@ public:
     void optional_table(std::string_view name, std::optional<Item>& item,
                         const std::type_identity_t<std::function<void(Keys&, Item&)>>& body) {
         bool present = item.has_value();
-        table_if(name, present, [&](Keys& keys) { body(keys, item ? *item : item.emplace()); });
+        table_if(name, present, [&](Keys& keys) {
+            item = item.value_or(Item());
+            body(keys, *item);
+        });
     }
 
     /// `[[name]]` once per item.

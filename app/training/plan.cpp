@@ -98,7 +98,7 @@ TrainingPlan plan_training(TrainingScene& scene, ModelPorts ports, const Documen
         return plan;
     }
 
-    TrainingScene::Train& train = scene.train ? *scene.train : scene.train.emplace();
+    TrainingScene::Train& train = scene.train.emplace(scene.train.value_or(TrainingScene::Train()));
     const Planner planner{plan.ports, document, inputs};
     if (scene.controller) {
         const std::optional<std::string>& file = scene.controller->file;

@@ -22,7 +22,7 @@ std::vector<Measurement> read_measurements(const InputFile& file, const std::vec
             measurements.push_back({.time = row[0], .values = {row.begin() + 1, row.end()}});
         }
     }
-    std::ranges::stable_sort(measurements, {}, &Measurement::time);
+    std::ranges::sort(measurements, {}, &Measurement::time);
     for (std::size_t c = 0; c < columns.size(); ++c) {
         const auto is_informative = [&](const Measurement& row) { return row.time > 0 && !std::isnan(row.values[c]); };
         if (std::ranges::none_of(measurements, is_informative)) {
