@@ -12,3 +12,6 @@ krene_add_library(core
 target_compile_options(krene_core PUBLIC
     $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=4096>
     $<$<CXX_COMPILER_ID:GNU>:--param=sccvn-max-alias-queries-per-access=20000>)
+
+# A tape is unrolled only where its length turns out to be constant, and Clang warns wherever it does not.
+target_compile_options(krene_core PUBLIC $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)

@@ -96,8 +96,8 @@ Solver<Real, D>::Solver(const Problem& problem, const Layout& layout, int most_p
       drift_{enclosure_of(problem.plan.definition, layout, obstacles_), actuators_.data(), actuators_.extent_int(0)},
       walls_("walls", walls_of<Real, D>(problem.plan, layout), extent_.worlds, kernel_.radius, periodicity()),
       coefficients_("coefficients", extent_.worlds), drives_("drives", extent_.worlds),
-      drifted_positions_("drifted positions", extent_.total()), hash_(kernel_.radius, periodicity()),
-      lists_(extent_, usual_neighbors(problem.plan.definition)), extremes_("extremes", blocks_of<Real>(extent_)) {
+      hash_(kernel_.radius, periodicity()), lists_(extent_, usual_neighbors(problem.plan.definition)),
+      extremes_("extremes", blocks_of<Real>(extent_)) {
     if (problem.batch) {
         hash_.confine({}, drift_.enclosure.size);
     }
@@ -109,6 +109,8 @@ void Solver<Real, D>::allocate(int states, int records) {
     particles_.reset("particles", states, extent_);
     ids_.reset("ids", states, extent_);
     samples_.reset("samples", records + 1, extent_);
+    // Sorting is over before a step writes its samples, so the two share their memory.
+    drifted_positions_ = Points<Real, D>(reinterpret_cast<Real*>(samples_[records].data()), extent_.total());
     wall_samples_.reset("wall samples", records + 1, walls_.extent());
     drifted_.reset("drifted particles", records, extent_);
     sums_.reset("sums", records, extent_);
@@ -134,7 +136,7 @@ Batch::Footprint Solver<Real, D>::footprint() const {
     constexpr std::size_t hash = SpatialHash<Real, D>::usual_bytes_per_point + 8;
     constexpr std::size_t seeds = 8 * sizeof(Real);
     constexpr std::size_t partials = sizeof(Coefficients<Real, D>) + sizeof(Drive<Real, D>) + sizeof(Extremes<Real>);
-    return {.fixed = bytes(2 * particle + 2 * sample + sizeof(Vec<Real, D>) + hash + seeds, 3 * sample + hash + seeds) +
+    return {.fixed = bytes(2 * particle + 2 * sample + hash + seeds, 3 * sample + hash + seeds) +
                      static_cast<std::int64_t>(partials * shadow_blocks_.total() + lists_.allocated_bytes()),
             .per_state = bytes(particle + sizeof(std::int64_t), 0),
             .per_record = bytes(particle + sample + per_particle * sizeof(Real), sample + sizeof(Smoothed<Real, D>))};

@@ -30,8 +30,8 @@ struct Footprint {
         const std::int64_t d = definition.dimensions;
         const std::int64_t hash = d * real + 22;
         frame = 8 + 5 * real + 3 * (needs_double_points(definition) ? 8 : real);
-        // Two steps of particles and ids, a sample, a position to sort, and the frame with its vertex cells.
-        fluid = 2 * ((3 * d + 1) * real + 8) + (2 * d + 2) * real + d * real + hash + frame + 4;
+        // Two steps of particles and ids, a sample, and the frame with its vertex cells.
+        fluid = 2 * ((3 * d + 1) * real + 8) + (2 * d + 2) * real + hash + frame + 4;
         wall = (4 * d + 3) * real + hash - 12;
     }
 };

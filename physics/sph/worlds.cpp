@@ -141,11 +141,11 @@ bool Worlds<Real, D>::finished() const {
 }
 
 template <class Real, int D>
-auto Worlds<Real, D>::next_step(double target, std::span<const double> controls) -> Step {
-    if (std::ssize(controls) != this->controls() * worlds()) {
+auto Worlds<Real, D>::next_step(double target, std::span<const double> values) -> Step {
+    if (std::ssize(values) != controls() * worlds()) {
         throw InputError("a step needs one control per world, actuator and axis");
     }
-    Step step{{}, {}, {controls.begin(), controls.end()}};
+    Step step{{}, {}, {values.begin(), values.end()}};
     if (frozen_) {
         step.lengths = last_whole_run_.at(log_.size()).lengths;
         step.times = last_whole_run_.at(log_.size()).times;

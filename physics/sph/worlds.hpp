@@ -77,7 +77,7 @@ private:
     void declare_parameters();
     [[nodiscard]] World make_world(int world) const;
     void place_particles();
-    [[nodiscard]] Step next_step(double target, std::span<const double> controls);
+    [[nodiscard]] Step next_step(double target, std::span<const double> values);
     void prepare(const Step& step, Slots slots);
     void take(const Step& step, Slots slots);
     [[nodiscard]] std::vector<double> start_gradient(int world, Vec<Real, D> Particle<Real, D>::* member) const;

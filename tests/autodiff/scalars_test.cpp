@@ -16,7 +16,7 @@ using Point = Vec<double, 2>;
 /// sqrt(x) y / (x + y) - |y - 1|^3 + the nearest whole number to x. The cube is a primitive with a loop in it.
 struct Formula {
     template <class T>
-    T operator()(const Vec<T, 2>& p) const {
+    KRENE_INLINE T operator()(const Vec<T, 2>& p) const {
         const auto cube = []<class S>(const S& base) {
             S power(1);
             for (int k = 0; k < 3; ++k) {
