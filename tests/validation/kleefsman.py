@@ -33,7 +33,7 @@ def validate(harness):
         harness.measurements(f"kleefsman_2005_{name}.csv") for name in ("pressure_front", "pressure_top", "heights")
     )
     scene = SHIPPED_SCENES / "dam_break_3d.toml"
-    probes = harness.run(scene, "output.interval=1", coarse=["sph.spacing=0.025", "time.end=1"]).probes
+    probes = harness.run(scene, "output.interval=1", coarse=["time.end=1"]).probes
 
     def curves(table, unit):
         return [(column.removesuffix(unit), table["t_s"], table[column]) for column in table.dtype.names[1:]]
