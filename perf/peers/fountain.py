@@ -70,6 +70,7 @@ class Fountain:
     jet_min: Triple
     jet_max: Triple
     jet_gain: Triple
+    squared_miss_weight: float
     effort_weight: float
     worlds: int
     learning_rate: float
@@ -79,7 +80,7 @@ class Fountain:
         """From the copy of the scene that Krene saves, in which every default is filled in."""
         scene = tomllib.loads(path.read_text())
         size, sph, time = scene["domain"]["max"], scene["sph"], scene["time"]
-        (pool,), (jet,), (_miss, effort) = scene["fluid"], scene["actuator"], scene["objective"]
+        (pool,), (jet,), (_miss, effort, squared_miss) = scene["fluid"], scene["actuator"], scene["objective"]
         return cls(
             start=lattice_points(size, sph["spacing"], pool["box"]),
             size=size,
@@ -95,6 +96,7 @@ class Fountain:
             jet_min=jet["box"]["min"],
             jet_max=jet["box"]["max"],
             jet_gain=jet["gain"],
+            squared_miss_weight=squared_miss["weight"],
             effort_weight=effort["weight"],
             worlds=scene["train"]["batch"],
             learning_rate=scene["train"]["rate"],

@@ -65,13 +65,14 @@ def probe(
 
 
 @wp.kernel
-def add_loss(miss: Table, closest_steps: Ints, effort: Table, effort_weight: float, loss: Reals) -> None:
-    """The least miss, and the mean effort by the trapezoidal rule."""
+def add_loss(miss: Table, closest_steps: Ints, effort: Table, weights: wp.vec2, loss: Reals) -> None:
+    """The least miss, squared, and the mean effort by the trapezoidal rule."""
     world = wp.tid()
     steps, worlds, total = effort.shape[0] - 1, effort.shape[1], wp.float32(0.0)
     for step in range(steps):
         total += effort[step, world] + effort[step + 1, world]
-    own = miss[closest_steps[world], world] + total * (0.5 * effort_weight / float(steps))
+    least = miss[closest_steps[world], world]
+    own = weights[0] * least * least + weights[1] * total * (0.5 / float(steps))
     wp.atomic_add(loss, 0, own * (1.0 / float(worlds)))
 
 
@@ -103,7 +104,8 @@ class Trainer:
             self.observe(step)
         closest_steps = wp.array(self.miss.numpy().argmin(axis=0), dtype=int)
         self.loss.zero_()
-        terms = [self.miss, closest_steps, self.effort, self.fountain.effort_weight]
+        weights = wp.vec2(self.fountain.squared_miss_weight, self.fountain.effort_weight)
+        terms = [self.miss, closest_steps, self.effort, weights]
         wp.launch(add_loss, self.fountain.worlds, terms, [self.loss])
         return float(self.loss.numpy()[0])
 
