@@ -1,6 +1,6 @@
 #include <krene/app/sph_gradient_problem.hpp>
 
-#include <krene/autodiff/training/random.hpp>
+#include <krene/core/random.hpp>
 
 #include <fmt/core.h>
 

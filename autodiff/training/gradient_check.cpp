@@ -1,7 +1,7 @@
 #include <krene/autodiff/training/gradient_check.hpp>
 
 #include <krene/autodiff/training/optimiser.hpp>
-#include <krene/autodiff/training/random.hpp>
+#include <krene/core/random.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include <krene/autodiff/training/network.hpp>
 
-#include <krene/autodiff/training/random.hpp>
+#include <krene/core/random.hpp>
 
 #include <Kokkos_Core.hpp>
 

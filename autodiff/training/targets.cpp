@@ -1,6 +1,6 @@
 #include <krene/autodiff/training/targets.hpp>
 
-#include <krene/autodiff/training/random.hpp>
+#include <krene/core/random.hpp>
 
 #include <array>
 #include <cmath>
