@@ -31,13 +31,13 @@ Candidate generic_start(const sph::Plan& plan, const TrainingPlan& training) {
 
 /// Energy depends on every particle, and a position responds even in calm water.
 Objective add_generic_objective(sph::Definition& definition) {
-    const sph::Probe energy{.name = "(energy)", .kind = sph::ProbeKind::energy};
-    const sph::Probe marker{.name = "(marker)", .kind = sph::ProbeKind::position, .at = definition.domain.max};
+    const Probe energy{.name = "(energy)", .kind = ProbeKind::energy};
+    const Probe marker{.name = "(marker)", .kind = ProbeKind::position, .at = definition.domain.max};
     definition.probes.insert(definition.probes.end(), {energy, marker});
     const Triple& corner = definition.domain.min;
     return {{.name = energy.name, .columns = {energy.name}, .reduction = Reduction::final},
             {.name = marker.name,
-             .columns = sph::columns_of(marker, definition.dimensions),
+             .columns = columns_of(marker, definition.dimensions),
              .reduction = Reduction::final,
              .goal = {corner.begin(), corner.begin() + definition.dimensions}}};
 }
@@ -46,7 +46,7 @@ Objective add_generic_objective(sph::Definition& definition) {
 
 Simulation::GradientProblem sph_gradient_problem(sph::Plan plan, const TrainingPlan& training) {
     sph::Definition& definition = plan.definition;
-    definition.precision = sph::Precision::double_;
+    definition.precision = Precision::double_;
     Simulation::GradientProblem problem{"the objective", nullptr, training.objective, generic_start(plan, training)};
     if (problem.objective.empty()) {
         constexpr int steps = 20; // Too few for chaos.

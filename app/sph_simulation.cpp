@@ -46,8 +46,8 @@ std::map<std::string, std::span<double>> parameters_in(sph::Definition& definiti
 ModelPorts ports_of(sph::Plan plan, const TrainingScene& training) {
     sph::Definition& definition = plan.definition;
     ModelPorts ports;
-    for (const sph::Probe& probe : definition.probes) {
-        ports.probes.push_back({.name = probe.name, .columns = sph::columns_of(probe, definition.dimensions)});
+    for (const Probe& probe : definition.probes) {
+        ports.probes.push_back({.name = probe.name, .columns = columns_of(probe, definition.dimensions)});
     }
     ports.dimensions = definition.dimensions;
     ports.targets = training.target_range();
@@ -101,7 +101,7 @@ Simulation prepare_sph(const Document& document) {
 
     return {
         .title = fmt::format("SPH in {}D, {} precision", definition.dimensions,
-                             definition.precision == sph::Precision::single ? "single" : "double"),
+                             definition.precision == Precision::single ? "single" : "double"),
         .scene = write_keys([&](Keys& keys) { filled.declare(keys); }),
         .inputs = std::move(inputs),
         .schedule = schedule,

@@ -147,9 +147,9 @@ private:
             const auto* seeds = reinterpret_cast<const typename detail::SumTypes<PassType, Input>::Seed*>(reals);
             for_each_block<Real>(pass.name, pass.cloud.extent,
                                  detail::GainOfItems<PassType, Input>{pass, input, seeds});
-            if constexpr (requires { input.cloud; }) {
-                if (input.field.shadow != nullptr) {
-                    for_each_block<Real>(pass.name, input.cloud.extent,
+            if constexpr (!detail::is_mutual<PassType, Input>) {
+                if (pass.field_of(input).shadow != nullptr) {
+                    for_each_block<Real>(pass.name, pass.cloud_of(input).extent,
                                          detail::GainOfOthers<PassType, Input>{pass, input, seeds});
                 }
             }

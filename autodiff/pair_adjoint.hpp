@@ -4,8 +4,8 @@
 //
 //   x_i gains sum_j L_i . df/dx (x_i, y_j)      y_j gains sum_i L_i . df/dy (x_i, y_j)
 //
-// Being within a radius is symmetric, so the second is a sum over j's own neighbours. Every item therefore gathers
-// its adjoint and writes it once, with no atomics.
+// Being within a radius is symmetric, so the second is a sum over j's own neighbours, and any other relation supplies
+// its transpose. Every item therefore gathers its adjoint and writes it once, with no atomics.
 
 #include <krene/autodiff/reverse.hpp>
 #include <krene/core/pass.hpp>
@@ -78,7 +78,21 @@ struct SumTypes {
     using Seed = StoredSeed<Real, field_count<Sum>>;
 };
 
-/// What the pass's own items and its coefficients gain. In a mutual sum, items are also each other's neighbours.
+/// Whether a sum's items are each other's neighbours, so that one sweep can serve both ends of each pair.
+template <class PassType, class Input>
+inline constexpr bool is_mutual =
+    !requires(Input input) { input.cloud; } && !requires(PassType pass) { pass.cloud.index.transposed(); };
+
+template <class Index>
+KRENE_INLINE auto transposed(const Index& index) {
+    if constexpr (requires { index.transposed(); }) {
+        return index.transposed();
+    } else {
+        return index;
+    }
+}
+
+/// What the pass's own items and its coefficients gain.
 template <class PassType, class Input>
 struct GainOfItems {
     using Types = SumTypes<PassType, Input>;
@@ -89,7 +103,7 @@ struct GainOfItems {
     using Coefficients = typename Types::Coefficients;
     using Gain = Vec<T, field_count<Self> + field_count<Coefficients>>;
 
-    static constexpr bool mutual = !requires(Input input) { input.cloud; };
+    static constexpr bool mutual = is_mutual<PassType, Input>;
     static constexpr int symmetry = mutual ? symmetry_of<decltype(Input::term)> : 0;
 
     PassType pass;
@@ -140,7 +154,7 @@ struct GainOfItems {
     }
 };
 
-/// What the items of another cloud gain, each from the pass's items around it.
+/// What the neighbours gain in any other sum, each from the pass's items that count it.
 template <class PassType, class Input>
 struct GainOfOthers {
     using Types = SumTypes<PassType, Input>;
@@ -152,7 +166,7 @@ struct GainOfOthers {
     const typename Types::Seed* seeds;
 
     KRENE_INLINE void operator()(const Block<Real>& block) const {
-        const auto item = block.load(input.field.values);
+        const auto item = block.load(pass.field_of(input).values);
         if (!pass.cloud.near(item.position)) {
             return;
         }
@@ -169,8 +183,8 @@ struct GainOfOthers {
             tape.sweep();
             return adjoints_of(tape, other);
         };
-        add_to(block, input.field.shadow,
-               fold_neighbors<std::remove_const_t<decltype(item)>>(pass.cloud.index, block, item.position,
+        add_to(block, pass.field_of(input).shadow,
+               fold_neighbors<std::remove_const_t<decltype(item)>>(transposed(pass.cloud.index), block, item.position,
                                                                    pass.self.values, from_one));
     }
 };

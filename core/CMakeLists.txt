@@ -1,7 +1,13 @@
 krene_add_library(core
     SOURCES
+        clocked_batch.cpp
         geometry/lattice.cpp
+        neighbors/kd_tree.cpp
+        neighbors/nearest.cpp
+        neighbors/neighbor_search.cpp
+        neighbors/sorted_points.cpp
         neighbors/spatial_hash.cpp
+        neighbors/within.cpp
         parameters.cpp
         runtime.cpp
     PUBLIC Kokkos::kokkos xsimd

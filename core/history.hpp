@@ -21,7 +21,7 @@ public:
     void reset(const std::string& label, int depth, Extent extent) {
         records_ = {};
         records_ =
-            Storage(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), depth, extent.worlds, extent.per_world);
+            allocate_view<Storage>(label, depth, extent.worlds, extent.per_world);
     }
 
     [[nodiscard]] int depth() const { return records_.extent_int(0); }

@@ -4,8 +4,12 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <sys/mman.h>
+
 #include <cstddef>
+#include <cstdint>
 #include <string>
+#include <vector>
 
 // A GPU thread is one lane. Host builds can ask for the same path, so that it is tested without a GPU.
 #if !defined(KRENE_GPU_PATH) && (defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP))
@@ -40,6 +44,9 @@
 #define KRENE_MAY_BE_CONSTANT(count) __builtin_constant_p(count)
 #endif
 
+// Applies a macro to each real type and number of dimensions that the library is compiled for.
+#define KRENE_FOR_EACH_SPACE(apply) apply(float, 2) apply(float, 3) apply(double, 2) apply(double, 3)
+
 namespace krene {
 
 using ExecutionSpace = Kokkos::DefaultExecutionSpace;
@@ -48,13 +55,49 @@ using MemorySpace = ExecutionSpace::memory_space;
 template <class T>
 using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
 
+KRENE_INLINE int count_bits(unsigned bits) {
+#ifdef __CUDA_ARCH__
+    return __popc(bits);
+#else
+    return __builtin_popcount(bits);
+#endif
+}
+
+/// The number of the lowest bit that is set. There must be one.
+KRENE_INLINE int lowest_bit(unsigned bits) {
+#ifdef __CUDA_ARCH__
+    return __ffs(static_cast<int>(bits)) - 1;
+#else
+    return __builtin_ctz(bits);
+#endif
+}
+
+/// A view that is not initialised. On the host it asks for huge pages, which speed up scattered access by a quarter.
+template <class View, class... Sizes>
+View allocate_view(const std::string& label, Sizes... sizes) {
+    View view(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), sizes...);
+    constexpr std::uintptr_t huge_page = 2 << 20;
+    const std::uintptr_t first = (reinterpret_cast<std::uintptr_t>(view.data()) + huge_page - 1) & -huge_page;
+    const auto last = reinterpret_cast<std::uintptr_t>(view.data() + view.size());
+    if (std::is_same_v<MemorySpace, Kokkos::HostSpace> && first < last) {
+        madvise(reinterpret_cast<void*>(first), last - first, MADV_HUGEPAGE);
+    }
+    return view;
+}
+
 /// Makes `view` hold at least `size` items, without keeping its contents. The slack keeps regrowth rare.
 template <class T>
 void reserve(Kokkos::View<T*>& view, const char* label, std::size_t size, std::size_t slack = 0) {
     if (view.size() < size) {
         view = {};
-        view = Kokkos::View<T*>(std::string(label), size + slack);
+        view = allocate_view<Kokkos::View<T*>>(label, size + slack);
+        Kokkos::deep_copy(view, T{});
     }
+}
+
+template <class... Views>
+std::size_t bytes_of(const Views&... views) {
+    return (... + (views.size() * sizeof(*views.data())));
 }
 
 /// Fills a view from as many values on the host.
@@ -70,9 +113,14 @@ void copy_from(const Kokkos::View<T*>& view, T* values) {
 
 template <class T>
 Kokkos::View<T*> to_device(const char* label, const T* values, std::size_t size) {
-    Kokkos::View<T*> view(Kokkos::view_alloc(std::string(label), Kokkos::WithoutInitializing), size);
+    const auto view = allocate_view<Kokkos::View<T*>>(label, size);
     copy_to(view, values);
     return view;
+}
+
+template <class T>
+Kokkos::View<T*> to_device(const char* label, const std::vector<T>& values) {
+    return to_device(label, values.data(), values.size());
 }
 
 /// A Kokkos reducer for a plain struct whose default value is the identity and whose `join` merges another in.
@@ -83,7 +131,7 @@ public:
     using value_type = Value;
     using result_view_type = Kokkos::View<Value, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
 
-    explicit Joined(Value& result) : result_(&result) {}
+    KRENE_INLINE explicit Joined(Value& result) : result_(&result) {}
 
     KRENE_INLINE void init(Value& value) const { value = Value{}; }
     KRENE_INLINE void join(Value& into, const Value& from) const { into.join(from); }
@@ -92,12 +140,12 @@ public:
         const_cast<Value&>(into).join(const_cast<const Value&>(from));
     }
 #endif
-    [[nodiscard]] KRENE_INLINE Value& reference() const { return *result_.data(); }
-    [[nodiscard]] KRENE_INLINE result_view_type view() const { return result_; }
+    [[nodiscard]] KRENE_INLINE Value& reference() const { return *result_; }
+    [[nodiscard]] KRENE_INLINE result_view_type view() const { return result_view_type(result_); }
     [[nodiscard]] KRENE_INLINE bool references_scalar() const { return true; }
 
 private:
-    result_view_type result_;
+    Value* result_;
 };
 
 } // namespace krene

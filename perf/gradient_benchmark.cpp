@@ -30,7 +30,7 @@ sph::Definition fountain() {
     d.fluids = {{Box{{}, {0.5, 3 * d.sph.spacing, 0.5}}}};
     d.actuators = {{Box{{0.195, -1, 0.195}, {0.305, 0.2, 0.305}}, {29.43, 98.1, 29.43}, {0.05, 0.45, -0.05}}};
     d.time = {.end = 127 * 0.0032, .step = 0.0032, .scheme = sph::Scheme::euler};
-    d.probes = {{"miss", sph::ProbeKind::distance, Triple{0.3, 0.7, 0.2}}, {"effort", sph::ProbeKind::energy}};
+    d.probes = {{"miss", ProbeKind::distance, Triple{0.3, 0.7, 0.2}}, {"effort", ProbeKind::energy}};
     return d;
 }
 
@@ -45,7 +45,7 @@ sph::Definition surge(int dimensions, double spacing) {
     d.domain.max = place(1, 1);
     d.sph.spacing = spacing;
     d.fluids = {{Box{{0.4, 0, 0}, place(1, 0.5)}, {3, 0, 0}}};
-    d.probes = {{"wall", sph::ProbeKind::pressure, place(1, 0.1)}};
+    d.probes = {{"wall", ProbeKind::pressure, place(1, 0.1)}};
     d.time.end = 1;
     d.time.step = sph::plan(d).time_step;
     d.time.end = 100 * *d.time.step;

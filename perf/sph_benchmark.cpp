@@ -69,7 +69,7 @@ int main(int argc, char** argv) {
     add("basic", basic());
     add("default", {});
     sph::Definition in_double;
-    in_double.precision = sph::Precision::double_;
+    in_double.precision = Precision::double_;
     add("default_double", in_double);
     sph::Definition flat;
     flat.dimensions = 2;

@@ -3,7 +3,7 @@
 namespace krene::app {
 namespace {
 
-void declare_domain(Keys& keys, sph::Domain& domain) {
+void declare_domain(Keys& keys, Domain& domain) {
     keys.required("min", domain.min);
     keys.required("max", domain.max);
     keys.optional("periodic", domain.periodic);
@@ -55,7 +55,7 @@ void declare_actuator(Keys& keys, sph::Actuator& actuator) {
     keys.optional("control", actuator.control);
 }
 
-void declare_probe(Keys& keys, sph::Probe& probe) {
+void declare_probe(Keys& keys, Probe& probe) {
     keys.required("name", probe.name);
     keys.choice("kind", probe.kind, {"pressure", "velocity", "height", "position", "distance", "farthest", "energy"});
     keys.optional("at", probe.at);

@@ -65,6 +65,11 @@ KRENE_INLINE int count(bool condition) {
     return condition ? 1 : 0;
 }
 
+/// Lane k in bit k.
+KRENE_INLINE unsigned lane_bits(bool condition) {
+    return condition ? 1 : 0;
+}
+
 template <Arithmetic T>
 KRENE_INLINE T least_lane(T x) {
     return x;

@@ -1,22 +1,18 @@
 #pragma once
 
-#include <krene/core/geometry/periodicity.hpp>
 #include <krene/core/neighbors/detail/strip_grid.hpp>
+#include <krene/core/neighbors/sorted_points.hpp>
 #include <krene/core/prefetch.hpp>
 
 namespace krene {
 
 /// What a kernel needs of a built SpatialHash. It owns nothing, and is valid until the next build.
 template <class Real_, int D>
-struct HashIndex {
+struct HashIndex : SortedPoints<Real_, D> {
     using Real = Real_;
     using Grid = detail::StripGrid<Real, D>;
-    static constexpr int dimensions = D;
-
-    Real radius = 0;
-    Real reach = 0; ///< The radius, plus all that rounding can add to a distance.
-    Periodicity<Real, D> periodicity;
-    Vec<const Real*, D> coordinates{}; ///< Of the sorted points. A pack may be read from any point on.
+    using SortedPoints<Real, D>::reach;
+    using SortedPoints<Real, D>::periodicity;
 
     Grid grid;
     const int* strips_before = nullptr; ///< Per slot, how many of the earlier ones hold points.
@@ -31,7 +27,7 @@ struct HashIndex {
         if (grid.slots == 0) {
             return;
         }
-        if (grid.keys == nullptr && !crosses_a_face(low, high)) {
+        if (grid.keys == nullptr && !this->crosses_a_face(low, high)) {
             return for_each_whole_row(world, low, high, visit);
         }
         const Cells xs = cells_near(0, low[0], high[0]);
@@ -85,16 +81,6 @@ private:
             return lower.last < 0 ? upper : lower;
         }
         return {lower.first, lower.last, upper.first, upper.last};
-    }
-
-    [[nodiscard]] KRENE_INLINE bool crosses_a_face(const Vec<Real, D>& low, const Vec<Real, D>& high) const {
-        bool crosses = false;
-        for (int a = 0; periodicity.any && a < D; ++a) {
-            const Real origin = periodicity.origin[a];
-            const Real period = periodicity.period[a];
-            crosses |= period > 0 && (low[a] - reach < origin || high[a] + reach > origin + period);
-        }
-        return crosses;
     }
 
     /// The usual case. A plain directory keeps a row's points together, so each row is one run.

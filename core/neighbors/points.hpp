@@ -11,6 +11,16 @@ template <class Real, int D>
 using Points = Kokkos::View<Real* [D], Kokkos::LayoutLeft>;
 
 template <class Real, int D>
+KRENE_INLINE Vec<Lanes<Real>, D> load_points(const Block<Real>& block, const Vec<const Real*, D>& coordinates) {
+    Vec<Lanes<Real>, D> position;
+    KRENE_UNROLL
+    for (int a = 0; a < D; ++a) {
+        position[a] = block.load(coordinates[a]);
+    }
+    return position;
+}
+
+template <class Real, int D>
 KRENE_INLINE Vec<Lanes<Real>, D> load_points(const Block<Real>& block, const Points<Real, D>& points) {
     Vec<Lanes<Real>, D> position;
     KRENE_UNROLL

@@ -3,6 +3,7 @@
 #include <krene/core/neighbors/spatial_hash.hpp>
 
 #include <krene/core/error.hpp>
+#include <krene/core/scan.hpp>
 
 #include <algorithm>
 #include <limits>
@@ -118,21 +119,6 @@ bool insert_strips(const Cloud<Real, D>& cloud, const detail::StripGrid<Real, D>
     return lost == 0;
 }
 
-/// Replaces the first `size` values by the sum of those before them, and returns the last of these sums.
-int exclusive_scan(const char* label, const Kokkos::View<int*>& values, int size) {
-    Kokkos::parallel_scan(
-        label, Items(0, size), KOKKOS_LAMBDA(int i, int& sum, bool is_final) {
-            const int value = values(i);
-            if (is_final) {
-                values(i) = sum;
-            }
-            sum += value;
-        });
-    int last = 0;
-    Kokkos::deep_copy(last, Kokkos::subview(values, size - 1));
-    return last;
-}
-
 void clear(const Kokkos::View<int*>& values, int size) {
     Kokkos::parallel_for("hash: clear", Items(0, size), KOKKOS_LAMBDA(int i) { values(i) = 0; });
 }
@@ -224,6 +210,10 @@ void order_bins(const Cloud<Real, D>& cloud, const std::int64_t* ids, const int*
     read_then_write(
         "hash: order bins", cloud.extent.total(),
         KOKKOS_LAMBDA(int i) {
+            if (lane_count<Real> > 1 && i + 64 < cloud.extent.total()) { // For points that come in no order.
+                prefetch(bin_start + bin_of[i + 64], 0, 1);
+                prefetch(arrivals + bin_start[bin_of[i + 32]], 0, 128);
+            }
             const std::int64_t id = id_of(ids, i);
             const int last = bin_start[bin_of[i] + 1];
             int place = bin_start[bin_of[i]];
@@ -248,13 +238,10 @@ SpatialHash<Real, D>::SpatialHash(Real radius, const Periodicity<Real, D>& perio
     if (!(radius > 0 && std::isfinite(radius))) {
         throw InputError("the search radius must be positive and finite");
     }
-    Real largest = radius;
-    for (int a = 0; a < D; ++a) {
-        largest = std::max(largest, std::abs(periodicity.origin[a]) + periodicity.period[a]);
-    }
-    index_.radius = radius;
-    index_.reach = radius + 8 * std::numeric_limits<Real>::epsilon() * largest;
     index_.periodicity = periodicity;
+    check_radius(periodicity, radius);
+    index_.set_radius(radius);
+    index_.span[0] = 6;
     index_.grid.cells_per_length = Vec<Real, D>::filled(1 / index_.reach);
     index_.grid.cells_per_length[0] *= HashIndex<Real, D>::Grid::bins_per_radius;
 }
@@ -336,8 +323,7 @@ void SpatialHash<Real, D>::build(const Points<Real, D>& points, const Ids& ids, 
 
 template <class Real, int D>
 std::size_t SpatialHash<Real, D>::allocated_bytes() const {
-    const auto bytes = [](const auto&... views) { return (... + (views.size() * sizeof(*views.data()))); };
-    return bytes(coordinates_, order_, keys_, strips_before_, bin_start_, bin_of_, arrivals_);
+    return bytes_of(coordinates_, order_, keys_, strips_before_, bin_start_, bin_of_, arrivals_);
 }
 
 template <class Real, int D>

@@ -20,7 +20,7 @@ public:
     /// At a fluid's density. Points that lie alone take a strip each, some 200 bytes.
     static constexpr std::size_t usual_bytes_per_point = D * sizeof(Real) + 22;
 
-    /// Throws InputError unless the radius is positive and finite.
+    /// Throws InputError unless the radius is positive, finite and at most half of every period.
     explicit SpatialHash(Real radius, const Periodicity<Real, D>& periodicity = {});
 
     /// Promises that points stay inside a box. The sorted order of one world then depends on no other, where it
@@ -37,6 +37,7 @@ public:
         return Kokkos::subview(order_, Kokkos::make_pair(0, extent_.total()));
     }
 
+    [[nodiscard]] Extent extent() const { return extent_; }
     [[nodiscard]] const HashIndex<Real, D>& index() const { return index_; }
     [[nodiscard]] std::size_t allocated_bytes() const;
 

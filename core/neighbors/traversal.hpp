@@ -4,10 +4,13 @@
 
 #include <krene/core/block.hpp>
 #include <krene/core/neighbors/list_cache.hpp>
+#include <krene/core/neighbors/list_index.hpp>
 #include <krene/core/neighbors/pair.hpp>
 
 #ifndef KRENE_GPU_PATH
 #include <krene/core/neighbors/detail/neighbor_lists.hpp>
+
+#include <span>
 #endif
 
 namespace krene {
@@ -19,16 +22,30 @@ KRENE_INLINE void for_each_neighbor(const Index& index, int world, const Vec<Rea
     const Real radius_squared = square(index.radius);
     index.for_each_run(world, position, position, [&](int first, int last) {
         for (int j = first; j < last; ++j) {
-            Vec<Real, D> point;
-            KRENE_UNROLL
-            for (int a = 0; a < D; ++a) {
-                point[a] = index.coordinates[a][j];
-            }
-            if (pair_between(index.periodicity, position, point).distance_squared < radius_squared) {
+            if (pair_between(index.periodicity, position, index.point(j)).distance_squared < radius_squared) {
                 visit(j);
             }
         }
     });
+}
+
+/// Calls `visit(lane, j)` for the same points, for each lane of a block. It is fastest if the lanes lie together.
+template <class Index, class Real, int D, class Visit>
+KRENE_INLINE void for_each_neighbor(const Index& index, const Block<Real>& block, const Vec<Lanes<Real>, D>& position,
+                                    const Visit& visit) {
+#ifdef KRENE_GPU_PATH
+    for_each_neighbor(index, block.world, position, [&](int j) { visit(0, j); });
+#else
+    const auto visit_lists = [&](const detail::NeighborLists<Real>& lists) {
+        for (int lane = 0; lane < block.count; ++lane) {
+            for (const auto j : std::span(lists.entries[lane], lists.length[lane])) {
+                visit(lane, static_cast<int>(j));
+            }
+        }
+    };
+    const typename detail::ListBuilder<Index>::Consume consume = std::cref(visit_lists);
+    detail::ListBuilder<Index>(index, consume, index.coordinates[0]).search(block, position, {});
+#endif
 }
 
 /// For each lane of a block, the sum of `term(neighbor)` over the points within the radius of `position`. A point
@@ -62,6 +79,32 @@ KRENE_INLINE Sum fold_neighbors(const Index& index, const Block<Real>& block, co
     const typename detail::ListBuilder<Index>::Consume consume = std::cref(add_lists);
     detail::ListBuilder<Index>(index, consume, most_read).search(block, position, cache);
 #endif
+    return from_fields<Sum>(total);
+}
+
+/// The same over the lists of the block's own items.
+template <class Sum, class Real, int D, class Record, class Term>
+KRENE_INLINE Sum fold_neighbors(const ListIndex<Real, D>& index, const Block<Real>& block,
+                                const Vec<Lanes<Real>, D>& /*position*/, const Record* /*most_read*/, const Term& term,
+                                const typename ListCache<Real>::Handle& /*cache*/ = {}) {
+    int first[lane_count<Real>];
+    int last[lane_count<Real>];
+    Real lengths[lane_count<Real>];
+    for (int lane = 0; lane < lane_count<Real>; ++lane) {
+        const int* start = index.rows.starts + block.first + min(lane, block.count - 1);
+        first[lane] = start[0];
+        last[lane] = max(start[1] - 1, 0);
+        lengths[lane] = Real(start[1] - start[0]);
+    }
+    const Lanes<Real> length = load_lanes(lengths);
+    const int longest = static_cast<int>(greatest_lane(length));
+    auto total = Fields<Sum>::filled(0);
+    for (int k = 0; k < longest; ++k) {
+        const auto neighbor = [&](const auto* records) {
+            return gather(records, [&](int lane) { return index.rows.entries[min(first[lane] + k, last[lane])]; });
+        };
+        total = select(Real(k) < length, total + to_fields(term(neighbor)), total);
+    }
     return from_fields<Sum>(total);
 }
 

@@ -1,27 +1,13 @@
 #pragma once
 
-#include <krene/core/geometry/shape.hpp>
-
-#include <array>
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
+#include <krene/physics/particles/stage.hpp>
 
 namespace krene::sph {
 
-enum class Precision : std::uint8_t { single, double_ };
 enum class KernelKind : std::uint8_t { wendland, cubic, poly6_spiky };
 enum class DensityMethod : std::uint8_t { continuity, summation };
 enum class Scheme : std::uint8_t { verlet, euler };
 enum class WallKind : std::uint8_t { pressure, collision };
-enum class ProbeKind : std::uint8_t { pressure, velocity, height, position, distance, farthest, energy };
-
-struct Domain {
-    Triple min{};
-    Triple max{};
-    std::array<bool, 3> periodic{};
-};
 
 /// The liquid, and how it is discretised.
 struct Settings {
@@ -74,24 +60,6 @@ struct Actuator {
 
 inline constexpr int most_actuators = 8;
 
-/// Besides the fields at a place, a probe can give the `position` of the particle that starts nearest to it, the
-/// `distance` from it to the nearest or the `farthest` particle, or the fluid's mean kinetic `energy` per unit mass.
-struct Probe {
-    std::string name;
-    ProbeKind kind = ProbeKind::pressure;
-    std::optional<Triple> at{}; ///< Energy takes none. Without one, a distance is measured from the target.
-};
-
-/// A probe's columns in the output: its name, or for a vector "name.x", "name.y" and so on.
-inline std::vector<std::string> columns_of(const Probe& probe, int dimensions) {
-    if (probe.kind != ProbeKind::velocity && probe.kind != ProbeKind::position) {
-        return {probe.name};
-    }
-    std::vector<std::string> columns{probe.name + ".x", probe.name + ".y", probe.name + ".z"};
-    columns.resize(static_cast<std::size_t>(dimensions));
-    return columns;
-}
-
 struct Time {
     double end = 0;
     std::optional<double> step; ///< Adaptive when unset.
@@ -100,18 +68,13 @@ struct Time {
 };
 
 /// A whole SPH problem in SI units, laid out like a scene file. Unset values follow from the others.
-struct Definition {
-    int dimensions = 3;
-    Precision precision = Precision::single;
+struct Definition : Stage {
     Triple gravity{};
-    Domain domain;
     Settings sph;
     Walls walls;
     std::vector<Fluid> fluids;
     std::vector<Obstacle> obstacles;
     std::vector<Actuator> actuators;
-    std::optional<Triple> target; ///< The scene's target.center.
-    std::vector<Probe> probes;
     Time time;
 };
 

@@ -57,7 +57,7 @@ auto probe_pass(const Flow<Real, D>& flow, const FixedPoints<Place<Real, D>, D>&
 template <class Real, int D>
 FieldProbes<Real, D>::FieldProbes(const Definition& definition, const Layout& layout, int worlds)
     : places_("probe places", lay_out(definition, layout), worlds,
-              Real(definition.sph.support.value() * definition.sph.spacing), layout.periodicity<Real, D>()),
+              Real(definition.sph.support.value() * definition.sph.spacing), periodicity_of<Real, D>(definition.domain)),
       sorted_place_(places_.extent().total()), readings_("probe readings", sorted_place_.size()),
       shadow_("shadow of the probe readings", sorted_place_.size()), host_(sorted_place_.size()) {
     const auto order = places_.order();
@@ -73,8 +73,7 @@ std::vector<Place<Real, D>> FieldProbes<Real, D>::lay_out(const Definition& defi
     const std::int64_t levels = layout.lattice().cells[vertical];
     const double pitch = layout.lattice().pitch[vertical];
     std::vector<Place<Real, D>> places;
-    int column = 0;
-    for (const Probe& probe : definition.probes) {
+    definition.for_each_probe([&](const Probe& probe, int column) {
         Lattice::Point at = vec<double, 3>(probe.at.value_or(Triple{})) - vec<double, 3>(definition.domain.min);
         const auto add_place = [&] {
             places.push_back({vec<Real, D>(at)});
@@ -98,8 +97,7 @@ std::vector<Place<Real, D>> FieldProbes<Real, D>::lay_out(const Definition& defi
                 }
             }
         }
-        column += static_cast<int>(columns_of(probe, D).size());
-    }
+    });
     return places;
 }
 

@@ -1,5 +1,7 @@
 #include <krene/physics/sph/layout.hpp>
 
+#include <krene/physics/particles/space.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -35,7 +37,7 @@ Layout::Layout(const Definition& definition)
       vertical_(vertical_axis(definition)),
       // Enough for full support of a particle that has come within a quarter of a spacing of the surface.
       layers_(static_cast<int>(std::ceil(definition.sph.support.value() - 0.75))) {
-    periodicity_ = periodicity<double, 3>();
+    periodicity_ = periodicity_of<double, 3>(definition.domain);
     for (const Fluid& fluid : definition.fluids) {
         fluids_.push_back(solid_of(definition, fluid.shape));
     }

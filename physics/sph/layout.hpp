@@ -36,17 +36,6 @@ public:
     [[nodiscard]] const Lattice& lattice() const { return lattice_; }
     [[nodiscard]] const Point& size() const { return size_; }
 
-    template <class Real, int D>
-    [[nodiscard]] Periodicity<Real, D> periodicity() const {
-        Periodicity<Real, D> result;
-        for (int a = 0; a < D; ++a) {
-            if (definition_.domain.periodic[a]) {
-                result.wrap_axis(a, 0, Real(size_[a]));
-            }
-        }
-        return result;
-    }
-
     [[nodiscard]] const Solid<double, 3>& fluid_solid(std::size_t fluid) const { return fluids_[fluid]; }
 
     /// Counts stop soon after they pass `most`.

@@ -16,21 +16,11 @@ struct Seed {
 /// Calls its argument once per particle, so that no copy of the whole start is ever held.
 using Seeds = std::function<void(const std::function<void(const Seed&)>&)>;
 
-/// Whether the scene lies so far from zero that its coordinates need doubles, though its offsets do not.
-inline bool needs_double_points(const Definition& definition) {
-    const auto& [min, max, periodic] = definition.domain;
-    return norm_squared(vec<double, 3>(min)) > 4 * norm_squared(vec<double, 3>(max) - vec<double, 3>(min));
-}
-
 struct Problem {
     Plan plan;
     Seeds seeds;                ///< Called at every start.
     bool guard_compression;     ///< Whether to stop a run whose water stays compressed.
     std::optional<int> batch{}; ///< The number of worlds, if the run is to give the same bits in any batch.
 };
-
-/// For the plan's dimensions and precision.
-std::unique_ptr<Model> make_simulation(const Problem& problem);
-std::unique_ptr<Batch> make_simulations(const Problem& problem);
 
 } // namespace krene::sph

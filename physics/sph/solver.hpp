@@ -1,9 +1,9 @@
 #pragma once
 
-#include <krene/core/history.hpp>
 #include <krene/core/neighbors/fixed_points.hpp>
 #include <krene/core/per_world.hpp>
 #include <krene/core/phases.hpp>
+#include <krene/physics/particles/particles.hpp>
 #include <krene/physics/sph/density.hpp>
 #include <krene/physics/sph/momentum.hpp>
 #include <krene/physics/sph/problem.hpp>
@@ -39,9 +39,7 @@ template <class Real, int D>
 struct Flow {
     Shared<Coefficients<Real, D>> coefficients;
     Kernel<Real> kernel;
-    Cloud<HashIndex<Real, D>> fluid;
-    Field<Particle<Real, D>> particles;
-    const std::int64_t* ids;
+    Cloud<NeighborIndex<Real, D>> fluid;
     Field<FluidSample<Real, D>> samples;
     Cloud<HashIndex<Real, D>, NearWall<Real, D>> walls;
     Field<WallSample<Real, D>> wall_samples;
@@ -53,9 +51,8 @@ class Solver {
 public:
     using Slots = Batch::Slots;
 
-    /// Derivatives, which exist once there are records. The shadow of the state serves whichever step is at hand.
+    /// Derivatives, which exist once there are records.
     struct Shadows {
-        Kokkos::View<Particle<Real, D>*> state;
         Kokkos::View<Particle<Real, D>*> drifted;
         Kokkos::View<FluidSample<Real, D>*> samples;
         Kokkos::View<WallSample<Real, D>*> wall_samples;
@@ -69,11 +66,17 @@ public:
     void allocate(int states, int records);
     [[nodiscard]] Batch::Footprint footprint() const;
 
-    /// In sorted order, which changes with every step.
-    [[nodiscard]] Kokkos::View<Particle<Real, D>*> particles(int state) const { return particles_[state]; }
-    [[nodiscard]] Kokkos::View<std::int64_t*> ids(int state) const { return ids_[state]; }
+    /// What a run without records takes per particle.
+    struct Bytes {
+        std::int64_t state;
+        std::int64_t fluid;
+        std::int64_t wall;
+    };
+    static Bytes bytes_each(Structure structure);
+
+    [[nodiscard]] Particles<Particle, Real, D>& particles() { return particles_; }
+    [[nodiscard]] const Particles<Particle, Real, D>& particles() const { return particles_; }
     [[nodiscard]] Extent extent() const { return extent_; }
-    [[nodiscard]] const Periodicity<Real, D>& periodicity() const { return drift_.enclosure.periodicity; }
     [[nodiscard]] Shadows& shadows() { return shadows_; }
     [[nodiscard]] const Shadows& shadows() const { return shadows_; }
 
@@ -123,9 +126,10 @@ private:
     template <class DensityTerm, class Drift, class Visit>
     void with_drift(Slots slots, const DensityTerm& density, const Drift& drift, const Visit& visit) const {
         const Flow<Real, D> f = flow(slots);
-        const Field<Particle<Real, D>> before{particles_[slots.from].data(), shadows_.state.data()};
+        const Field<Particle<Real, D>> before = particles_.field(slots.from);
+        const Field<Particle<Real, D>> after = particles_.field(slots.to);
         // Unless they are to be recorded, the drifted particles wait where the step's result will go.
-        const Field<Particle<Real, D>> drifted{slots.record ? drifted_[*slots.record].data() : f.particles.values,
+        const Field<Particle<Real, D>> drifted{slots.record ? drifted_[*slots.record].data() : after.values,
                                                shadows_.drifted.data()};
         const auto kept = [&](Kept sum) -> Real* {
             return slots.record ? &sums_[*slots.record].data()[0][0] + std::size_t{sum} * extent_.total() : nullptr;
@@ -134,12 +138,12 @@ private:
         const Momentum<Real> momentum{kernel_};
 
         visit(Pass("drift", f.fluid, Shared(drives_.data(), shadows_.drives), before, drifted, drift)
-                  .reordering(hash_.order().data()),
+                  .reordering(particles_.order()),
               Pass("density", f.fluid, f.coefficients, drifted, f.samples, Pressurise<DensityTerm::method>{tait_},
                    Mutual(density, kept(fluid_density)), Across(f.walls, walls_.field(), density, kept(wall_density))),
               Pass("walls", f.walls, f.coefficients, walls_.field(), f.wall_samples, ExtrapolateToWall{},
                    Across(f.fluid, f.samples, SmoothFluid<Real>{kernel_}, kept_at_walls)),
-              Pass("forces", f.fluid, f.coefficients, f.samples, f.particles, FinalKick{}, Own(drifted),
+              Pass("forces", f.fluid, f.coefficients, f.samples, after, FinalKick{}, Own(drifted),
                    Mutual(momentum, kept(fluid_force)), Across(f.walls, f.wall_samples, momentum, kept(wall_force))));
     }
 
@@ -155,13 +159,9 @@ private:
 
     Kokkos::View<Coefficients<Real, D>*> coefficients_;
     Kokkos::View<Drive<Real, D>*> drives_;
-    Points<Real, D> drifted_positions_;
-    SpatialHash<Real, D> hash_;
+    Particles<Particle, Real, D> particles_;
     ListCache<Real> lists_;
     PerWorld<Extremes<Real>> extremes_;
-
-    History<Particle<Real, D>> particles_;
-    History<std::int64_t> ids_;
 
     // By record. The samples have one step more, for steps that keep no record.
     History<FluidSample<Real, D>> samples_;

@@ -5,7 +5,8 @@
 #include <krene/physics/sph/calm_start.hpp>
 #include <krene/physics/sph/checks.hpp>
 #include <krene/physics/sph/defaults.hpp>
-#include <krene/physics/sph/problem.hpp>
+#include <krene/physics/particles/checker.hpp>
+#include <krene/physics/sph/worlds.hpp>
 
 #include <fmt/core.h>
 
@@ -17,24 +18,25 @@ namespace krene::sph {
 
 namespace {
 
-constexpr double most_particles = 5e8; // Indices are 32 bits wide.
-
-/// Bytes per particle.
+/// Bytes per particle, in a run that writes frames.
 struct Footprint {
     std::int64_t frame;
-    std::int64_t fluid;
-    std::int64_t wall;
+    std::int64_t fluid = 0;
+    std::int64_t wall = 0;
 
-    explicit Footprint(const Definition& definition) {
-        const std::int64_t real = definition.precision == Precision::single ? 4 : 8;
-        const std::int64_t d = definition.dimensions;
-        const std::int64_t hash = d * real + 22;
-        frame = 8 + 5 * real + 3 * (needs_double_points(definition) ? 8 : real);
-        // Two steps of particles and ids, a sample, and the frame with its vertex cells.
-        fluid = 2 * ((3 * d + 1) * real + 8) + (2 * d + 2) * real + hash + frame + 4;
-        wall = (4 * d + 3) * real + hash - 12;
+    explicit Footprint(const Definition& definition) : frame(frame_bytes_per_particle(definition, 5)) {
+        definition.with_space([&]<class Real, int D> {
+            const auto each = Solver<Real, D>::bytes_each(definition.neighbors.value());
+            fluid = 2 * each.state + each.fluid + frame + 4; // The last for the frame's vertex cells.
+            wall = each.wall;
+        });
     }
 };
+
+std::unique_ptr<ClockedBatch> make_worlds(const Problem& problem) {
+    return problem.plan.definition.with_space(
+        [&]<class Real, int D>() -> std::unique_ptr<ClockedBatch> { return std::make_unique<Worlds<Real, D>>(problem); });
+}
 
 double volume(const Solid<double, 3>& solid, int dimensions) {
     using Kind = Solid<double, 3>::Kind;
@@ -114,14 +116,14 @@ double value_at(const FrameField& field, std::size_t item, int component) {
         field.values);
 }
 
-std::size_t size_of(const FrameField& field) {
+std::size_t length_of(const FrameField& field) {
     return std::visit([](const auto& values) { return values.size(); }, field.values);
 }
 
 const FrameField& field_of(const Frame& frame, const std::string& name, int components) {
     for (const FrameField& field : frame.fields) {
         if (field.name == name && field.components == components &&
-            3 * size_of(field) == components * size_of(frame.points)) {
+            3 * length_of(field) == components * length_of(frame.points)) {
             return field;
         }
     }
@@ -134,6 +136,7 @@ Plan plan(const Definition& definition) {
     Plan plan{definition};
     Definition& filled = plan.definition;
     filled.sph.support = filled.sph.support.value_or(default_support(filled.sph.kernel, filled.dimensions));
+    filled.neighbors = filled.neighbors.value_or(Structure::hash);
     check_values(filled);
     const Layout layout(filled);
     count_particles(plan, layout);
@@ -145,26 +148,22 @@ Plan plan(const Definition& definition) {
 
 std::unique_ptr<Model> make_model(const Definition& definition) {
     const Plan planned = plan(definition);
-    return make_simulation({planned, lattice_seeds(planned.definition), !definition.sph.sound_speed});
+    return std::make_unique<OneWorld<>>(make_worlds({planned, lattice_seeds(planned.definition), !definition.sph.sound_speed}));
 }
 
 std::unique_ptr<Batch> make_batch(const Definition& definition, int worlds) {
     const Plan planned = plan(definition);
-    const auto most = static_cast<double>(std::max(planned.fluid_particles, planned.wall_particles));
-    if (worlds < 1 || worlds * most > most_particles || worlds > available_memory() / planned.memory_bytes) {
-        throw InputError(fmt::format("a batch of {} worlds, of {:.3g} MiB each, does not fit in memory", worlds,
-                                     static_cast<double>(planned.memory_bytes) / 0x1p20));
-    }
-    return make_simulations({planned, lattice_seeds(planned.definition), !definition.sph.sound_speed, worlds});
+    check_batch(worlds, std::max(planned.fluid_particles, planned.wall_particles), planned.memory_bytes);
+    return make_worlds({planned, lattice_seeds(planned.definition), !definition.sph.sound_speed, worlds});
 }
 
 std::unique_ptr<Model> make_model(const Definition& definition, const Frame& start) {
     const FrameField& velocity = field_of(start, "velocity", 3);
     const FrameField& density = field_of(start, "density", 1);
     Plan planned = plan(definition);
-    planned.fluid_particles = static_cast<std::int64_t>(size_of(density));
+    planned.fluid_particles = static_cast<std::int64_t>(length_of(density));
     const Seeds seeds = [&](const auto& visit) {
-        for (std::size_t i = 0; i < size_of(density); ++i) {
+        for (std::size_t i = 0; i < length_of(density); ++i) {
             Seed seed{{}, {}, value_at(density, i, 0) / definition.sph.density - 1};
             for (int a = 0; a < 3; ++a) {
                 seed.position[a] = value_at(start.points, i, a) - definition.domain.min[a];
@@ -173,7 +172,7 @@ std::unique_ptr<Model> make_model(const Definition& definition, const Frame& sta
             visit(seed);
         }
     };
-    return make_simulation({planned, seeds, !definition.sph.sound_speed});
+    return std::make_unique<OneWorld<>>(make_worlds({planned, seeds, !definition.sph.sound_speed}));
 }
 
 } // namespace krene::sph

@@ -15,7 +15,7 @@ TEST(Override, ReachesEveryKindOfKey) {
                                "obstacle[0].sphere.center=[3, 4]", "obstacle[0].sphere.radius=5"})
             .definition;
     EXPECT_EQ(d.time.end, 2);
-    EXPECT_EQ(d.precision, sph::Precision::double_);
+    EXPECT_EQ(d.precision, Precision::double_);
     EXPECT_EQ(d.gravity, (Triple{0, -1.6, 0}));
     EXPECT_EQ(std::get<Box>(d.fluids.at(0).shape).min, (Triple{0.05, 0, 0}));
     EXPECT_EQ(std::get<Box>(d.fluids.at(0).shape).max, (Triple{0.2, 0.25, 0}));

@@ -119,9 +119,9 @@ TEST(Scene, EveryKeyReachesItsVariable) {
         EXPECT_TRUE(d.domain.periodic[0] && !d.domain.periodic[1] && d.domain.periodic[2]);
         EXPECT_TRUE(d.walls.slip && d.walls.sides[3].slip == false && !d.walls.sides[2].slip.has_value());
         EXPECT_TRUE(d.obstacles[0].surface.slip == true);
-        EXPECT_TRUE(d.precision == sph::Precision::double_ && d.time.scheme == sph::Scheme::euler);
+        EXPECT_TRUE(d.precision == Precision::double_ && d.time.scheme == sph::Scheme::euler);
         EXPECT_TRUE(s.kernel == sph::KernelKind::poly6_spiky && s.density_method == sph::DensityMethod::summation);
-        EXPECT_TRUE(d.walls.kind == sph::WallKind::collision && d.probes[0].kind == sph::ProbeKind::height);
+        EXPECT_TRUE(d.walls.kind == sph::WallKind::collision && d.probes[0].kind == ProbeKind::height);
         EXPECT_EQ(d.probes[0].name, "gauge");
     }
 }

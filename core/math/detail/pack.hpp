@@ -48,6 +48,7 @@ struct PackMask {
     KRENE_INLINE friend PackMask operator!(PackMask a) { return {~a.lanes}; }
     KRENE_INLINE friend bool any(PackMask a) { return a.bits() != 0; }
     KRENE_INLINE friend int count(PackMask a) { return std::popcount(a.bits()); }
+    KRENE_INLINE friend unsigned lane_bits(PackMask a) { return a.bits(); }
 };
 
 /// As many reals as fill the widest vector register, behaving like one.

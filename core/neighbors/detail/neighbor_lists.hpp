@@ -102,7 +102,7 @@ private:
         unsigned apart = ~0U << width;
         KRENE_UNROLL
         for (int a = 0; a < D; ++a) {
-            apart |= (abs(position[a] - query_[a][first_]) > (a == 0 ? 6 : 1) * index_.reach).bits();
+            apart |= (abs(position[a] - query_[a][first_]) > index_.span[a] * index_.reach).bits();
         }
         return first_ + std::countr_zero(apart >> first_);
     }
@@ -166,7 +166,7 @@ private:
     }
 
     KRENE_INLINE void stage(unsigned packs) {
-        index_.periodicity.any ? stage_packs<true>(packs) : stage_packs<false>(packs);
+        index_.crosses_a_face(low_, high_) ? stage_packs<true>(packs) : stage_packs<false>(packs);
     }
 
     template <bool Periodic>

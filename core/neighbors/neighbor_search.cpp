@@ -1,0 +1,26 @@
+#include <krene/core/neighbors/neighbor_search.hpp>
+
+namespace krene {
+
+template <class Real, int D>
+NeighborSearch<Real, D>::NeighborSearch(Structure structure, Real radius, const Periodicity<Real, D>& periodicity)
+    : hash_(radius, periodicity), tree_(periodicity), index_{hash_.index(), structure, hash_.index(), tree_.index()} {}
+
+template <class Real, int D>
+void NeighborSearch<Real, D>::build(const Points<Real, D>& points, const Ids& ids, int worlds) {
+    SortedPoints<Real, D>& common = index_;
+    if (is_hash()) {
+        hash_.build(points, ids, worlds);
+        common = index_.hash = hash_.index();
+    } else {
+        tree_.build(points, worlds);
+        common = index_.tree = tree_.index(index_.radius);
+    }
+}
+
+template class NeighborSearch<float, 2>;
+template class NeighborSearch<float, 3>;
+template class NeighborSearch<double, 2>;
+template class NeighborSearch<double, 3>;
+
+} // namespace krene

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <krene/core/portability.hpp>
+#include <krene/core/runtime.hpp>
+
+#include <benchmark/benchmark.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+
+namespace krene::perf {
+
+/// Where the states that peers start from are kept: the folder that KRENE_FLOWS names, or else ./flows.
+inline std::filesystem::path flows_folder() {
+    const char* setting = std::getenv("KRENE_FLOWS");
+    std::filesystem::path folder = setting != nullptr ? setting : "flows";
+    std::filesystem::create_directories(folder);
+    return folder;
+}
+
+/// Registers `function(state, arguments...)` as NAME/SIZE, in wall time.
+template <class Function, class... Arguments>
+void add_case(const std::string& name, std::int64_t size, std::int64_t iterations, Function function,
+              const Arguments&... arguments) {
+    benchmark::RegisterBenchmark(name.c_str(), function, arguments...)
+        ->Arg(size)
+        ->Iterations(iterations)
+        ->UseRealTime()
+        ->Unit(benchmark::kMillisecond);
+}
+
+/// Does the work once to warm up, and then times it.
+template <class Work>
+void time(benchmark::State& state, const Work& work) {
+    work();
+    Kokkos::fence();
+    for ([[maybe_unused]] auto iteration : state) {
+        work();
+        Kokkos::fence();
+    }
+}
+
+template <class AddCases>
+int benchmark_main(int argc, char** argv, const AddCases& add_cases) {
+    const Runtime runtime(argc, argv);
+    benchmark::Initialize(&argc, argv);
+    add_cases();
+    benchmark::RunSpecifiedBenchmarks();
+    benchmark::Shutdown();
+    return 0;
+}
+
+} // namespace krene::perf
