@@ -33,8 +33,10 @@ void run_command(const Options& options) {
     const Summary summary = run(simulation, folder, progress, stop);
     print_summary(summary);
     if (summary.frames > 0) {
-        std::cout << fmt::format("{} frame{} for ParaView in {}\n", summary.frames, summary.frames == 1 ? "" : "s",
-                                 (folder.path() / "particles.pvd").string());
+        for (const std::string& series : simulation.series) {
+            std::cout << fmt::format("{} frame{} for ParaView in {}.pvd\n", summary.frames,
+                                     summary.frames == 1 ? "" : "s", (folder.path() / series).string());
+        }
     }
     if (summary.failure) {
         throw RunError(*summary.failure);

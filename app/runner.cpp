@@ -9,20 +9,25 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <deque>
 #include <optional>
 
 namespace krene::app {
 namespace {
 
-constexpr const char* series_name = "particles";
 constexpr const char* probes_name = "probes.csv";
 constexpr const char* target_name = "target.vtu";
 
 /// Steps a model, and records its probes and frames.
 class TimeLoop {
 public:
-    TimeLoop(Model& model, io::OutputFolder& folder)
-        : model_(model), probes_(folder.claim(probes_name), model.probe_columns()), series_(folder, series_name) {}
+    TimeLoop(Model& model, const std::vector<std::string>& series, io::OutputFolder& folder)
+        : model_(model), probes_(folder.claim(probes_name), model.probe_columns()) {
+        for (const std::string& name : series) {
+            series_.emplace_back(folder, name);
+        }
+    }
 
     void run(const Schedule& schedule, Progress& progress, const std::atomic<bool>& stop) {
         record_probes();
@@ -52,7 +57,10 @@ public:
 
     /// Completes the files, however the loop ended.
     void finish(Summary& summary) {
-        attempt(summary, [&] { timed(waiting_, [&] { series_.finish(); }); });
+        for (io::FrameSeries& series : series_) {
+            attempt(summary, [&] { timed(waiting_, [&] { series.finish(); }); });
+            summary.frames = std::max(summary.frames, series.frames());
+        }
         attempt(summary, [&] { probes_.flush(); });
 
         const std::vector<PhaseTime> phases = model_.phase_times();
@@ -60,7 +68,6 @@ public:
         summary.phases.insert(summary.phases.end(), {probing_, copying_, waiting_});
         summary.steps = model_.steps();
         summary.simulated_time = model_.time();
-        summary.frames = series_.frames();
         summary.particle_steps_per_second = particle_steps_ / watch_.seconds();
     }
 
@@ -71,14 +78,17 @@ private:
 
     void record_frame() {
         timed(probing_, [&] { probes_.flush(); }); // So that a killed run has probes up to its last frame.
-        timed(waiting_, [&] { series_.vacant_frame(); });
-        timed(copying_, [&] { model_.snapshot(series_.vacant_frame()); });
-        series_.submit();
+        int number = 0;
+        for (io::FrameSeries& series : series_) {
+            timed(waiting_, [&] { series.vacant_frame(); });
+            timed(copying_, [&] { model_.snapshot_series(number++, series.vacant_frame()); });
+            series.submit();
+        }
     }
 
     Model& model_;
     io::TimeTable probes_;
-    io::FrameSeries series_;
+    std::deque<io::FrameSeries> series_;
     Stopwatch watch_;
     double particle_steps_ = 0;
     PhaseTime probing_{.name = "probes"};
@@ -95,7 +105,10 @@ void write_target(const Triple& target, io::OutputFolder& folder) {
 } // namespace
 
 std::vector<std::string> run_files(const Simulation& simulation) {
-    std::vector<std::string> files = io::FrameSeries::files(series_name);
+    std::vector<std::string> files;
+    for (const std::string& series : simulation.series) {
+        std::ranges::copy(io::FrameSeries::files(series), std::back_inserter(files));
+    }
     files.emplace_back(probes_name);
     if (simulation.target) {
         files.emplace_back(target_name);
@@ -123,7 +136,7 @@ Summary run(const Simulation& simulation, io::OutputFolder& folder, Progress& pr
         if (simulation.target) {
             write_target(*simulation.target, folder);
         }
-        loop.emplace(*model, folder).run(simulation.schedule, progress, stop);
+        loop.emplace(*model, simulation.series, folder).run(simulation.schedule, progress, stop);
     });
     progress.finish();
     if (loop) {

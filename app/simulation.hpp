@@ -40,6 +40,7 @@ struct Simulation {
     std::string scene; ///< As TOML, with every default filled in.
     InputFiles inputs;
     Schedule schedule;
+    std::vector<std::string> series{"particles"}; ///< A run writes NAME.pvd for each, from `Model::snapshot_series`.
     std::vector<Count> counts;
     std::vector<Quantity> derived;
     double time_step = 0; ///< As expected, if it adapts.

@@ -44,6 +44,9 @@ public:
     /// Copies the present state into `frame`, reusing its storage.
     virtual void snapshot(Frame& frame) = 0;
 
+    /// The same for a model that writes several series, of which `snapshot` fills number 0. Each has its own frame.
+    virtual void snapshot_series(int /*series*/, Frame& frame) { snapshot(frame); }
+
     [[nodiscard]] virtual std::vector<PhaseTime> phase_times() const = 0;
 };
 

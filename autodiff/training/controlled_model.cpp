@@ -39,6 +39,7 @@ public:
     [[nodiscard]] std::vector<std::string> probe_columns() const override { return model_->probe_columns(); }
     [[nodiscard]] std::vector<PhaseTime> phase_times() const override { return model_->phase_times(); }
     void snapshot(Frame& frame) override { model_->snapshot(frame); }
+    void snapshot_series(int series, Frame& frame) override { model_->snapshot_series(series, frame); }
 
 private:
     std::unique_ptr<Model> model_;

@@ -107,6 +107,16 @@ vtkSmartPointer<vtkDataArray> view_of(const FrameField& field) {
         field.values);
 }
 
+vtkSmartPointer<vtkUnstructuredGrid> grid_of(const FrameCells& cells) {
+    const vtkNew<vtkTypeInt32Array> connectivity;
+    lend(*connectivity, cells.corners.data(), cells.corners.size());
+    const vtkNew<vtkCellArray> array;
+    array->SetData(static_cast<vtkIdType>(cells.kind), connectivity);
+    auto grid = vtkSmartPointer<vtkUnstructuredGrid>::New();
+    grid->SetCells(cells.kind == FrameCells::Kind::line ? VTK_LINE : VTK_TRIANGLE, array);
+    return grid;
+}
+
 } // namespace
 
 struct VtuWriter::Vertices {
@@ -136,12 +146,12 @@ void VtuWriter::write(const Frame& frame, const std::filesystem::path& path) {
     if (count >= std::numeric_limits<vtkTypeInt32>::max()) {
         fail_to_write(path, "one file holds fewer than 2^31 particles");
     }
-    if (!vertices_ || vertices_->grid->GetNumberOfCells() != count) {
+    if (!frame.cells && (!vertices_ || vertices_->grid->GetNumberOfCells() != count)) {
         vertices_.reset(); // First, so that two never coexist.
         vertices_ = std::make_unique<Vertices>(count);
     }
 
-    vtkUnstructuredGrid* grid = vertices_->grid;
+    const auto grid = frame.cells ? grid_of(*frame.cells) : vtkSmartPointer<vtkUnstructuredGrid>(vertices_->grid);
     grid->SetPoints(points);
     grid->GetPointData()->Initialize();
     for (const FrameField& field : frame.fields) {

@@ -9,8 +9,8 @@
 
 namespace krene::io {
 
-/// Writes frames as unstructured grids with a vertex cell per particle. It copies none of a frame's arrays, and
-/// keeps the cells, 5 bytes a particle, for the next frame.
+/// Writes frames as unstructured grids, with their own cells or else a vertex per particle. It copies none of a
+/// frame's arrays, and keeps the vertices, 5 bytes a particle, for the next frame.
 class VtuWriter {
 public:
     VtuWriter();

@@ -34,6 +34,14 @@ public:
         std::get<std::vector<float>>(frame.points.values).assign(3 * particles_, static_cast<float>(time()));
     }
 
+    /// Series k lies at the time plus k.
+    void snapshot_series(int series, Frame& frame) override {
+        snapshot(frame);
+        for (float& coordinate : std::get<std::vector<float>>(frame.points.values)) {
+            coordinate += static_cast<float>(series);
+        }
+    }
+
 private:
     static constexpr double time_step = 0.125;
 

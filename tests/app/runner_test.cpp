@@ -22,6 +22,7 @@ protected:
         app::Simulation simulation;
         simulation.schedule = {end, interval};
         simulation.scene = scene;
+        simulation.series = series;
         simulation.counts = {{.name = "fluid_particles", .value = particles}};
         simulation.make_model = [&] {
             before_step(0);
@@ -52,6 +53,7 @@ protected:
 
     Scratch out;
     std::string scene = "model = 'fake'\n";
+    std::vector<std::string> series = app::Simulation().series;
     std::int64_t particles = 10;
     FakeModel::Hook before_step = [](std::int64_t) {};
     std::atomic<bool> stop = false;
@@ -77,6 +79,15 @@ TEST_F(Runner, LeavesFramesProbesSceneAndSummary) {
     }
     EXPECT_EQ(json["results"].erase("particle_steps_per_second"), 1);
     EXPECT_EQ(json["results"].dump(), R"({"fluid_particles":10,"frames":4,"simulated_time":1.25,"steps":10})");
+}
+
+TEST_F(Runner, WritesEachSeriesFromItsOwnSnapshot) {
+    series.emplace_back("body");
+    ASSERT_EQ(run(1, 0.5), "");
+    EXPECT_THAT(frame_times(), ElementsAre(0, 0.5, 1));
+    const std::vector<Frame> frames = read_series(out / "body.pvd");
+    ASSERT_EQ(frames.size(), 3);
+    EXPECT_EQ(std::get<0>(frames[1].points.values), std::vector<float>(3 * particles, 1.5));
 }
 
 TEST_F(Runner, AStepLongerThanTheIntervalRepeatsNoFrame) {

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
+#include <numeric>
 #include <sstream>
 #include <stdexcept>
 
@@ -38,6 +39,28 @@ FrameField field_of(vtkDataArray& array) {
         field.values = values_of<std::int64_t>(array);
     }
     return field;
+}
+
+/// None if each point is a vertex.
+std::optional<FrameCells> cells_of(vtkUnstructuredGrid& grid, const fs::path& path) {
+    const int type = grid.GetNumberOfCells() > 0 ? grid.GetCellType(0) : VTK_VERTEX;
+    FrameCells cells{.kind = type == VTK_LINE ? FrameCells::Kind::line : FrameCells::Kind::triangle, .corners = {}};
+    const vtkNew<vtkIdList> points;
+    for (vtkIdType i = 0; i < grid.GetNumberOfCells(); ++i) {
+        grid.GetCellPoints(i, points);
+        cells.corners.insert(cells.corners.end(), points->begin(), points->end());
+        if (grid.GetCellType(i) != type) {
+            require(false, path, "mixes kinds of cell");
+        }
+    }
+    if (type == VTK_LINE || type == VTK_TRIANGLE) {
+        return cells;
+    }
+    std::vector<std::int32_t> own(grid.GetNumberOfPoints());
+    std::iota(own.begin(), own.end(), 0);
+    require(type == VTK_VERTEX && grid.GetNumberOfCells() == grid.GetNumberOfPoints() && cells.corners == own, path,
+            "lacks a vertex for each particle");
+    return std::nullopt;
 }
 
 } // namespace
@@ -123,16 +146,8 @@ Frame read_vtu(const fs::path& path) {
     reader->Update();
     vtkUnstructuredGrid& grid = *reader->GetOutput();
 
-    require(grid.GetNumberOfCells() == grid.GetNumberOfPoints(), path, "lacks cells");
-    const vtkNew<vtkIdList> points;
-    for (vtkIdType i = 0; i < grid.GetNumberOfCells(); ++i) {
-        grid.GetCellPoints(i, points);
-        if (grid.GetCellType(i) != VTK_VERTEX || points->GetNumberOfIds() != 1 || points->GetId(0) != i) {
-            require(false, path, "has a cell that is not its particle's vertex");
-        }
-    }
-
     Frame frame;
+    frame.cells = cells_of(grid, path);
     frame.points = field_of(*grid.GetPoints()->GetData());
     for (int i = 0; i < grid.GetPointData()->GetNumberOfArrays(); ++i) {
         frame.fields.push_back(field_of(*grid.GetPointData()->GetArray(i)));

@@ -54,7 +54,7 @@ struct ListedFile {
     std::string file;
 };
 
-// These read with VTK, and throw if a file is not valid or a particle lacks its vertex cell.
+// These read with VTK, and throw if a file is not valid or a lone particle lacks its vertex cell.
 std::vector<ListedFile> read_collection(const fs::path& pvd);
 Frame read_vtu(const fs::path& path);
 std::vector<Frame> read_series(const fs::path& pvd);

@@ -56,6 +56,22 @@ TEST(Vtu, ReadsBackBitForBit) {
                 AllOf(HasSubstr("header_type=\"UInt64\""), HasSubstr("format=\"binary\"")));
 }
 
+TEST(Vtu, KeepsLinesAndTriangles) {
+    const Scratch scratch;
+    io::VtuWriter writer;
+    Frame frame = random_frame(5);
+    for (const auto kind : {FrameCells::Kind::line, FrameCells::Kind::triangle}) {
+        frame.cells = {.kind = kind, .corners = {4, 0, 1, 1, 3, 2}};
+        writer.write(frame, scratch / "a.vtu");
+        const FrameCells read = read_vtu(scratch / "a.vtu").cells.value();
+        EXPECT_EQ(read.kind, kind);
+        EXPECT_EQ(read.corners, frame.cells->corners);
+    }
+    frame.cells.reset();
+    writer.write(frame, scratch / "a.vtu");
+    EXPECT_FALSE(read_vtu(scratch / "a.vtu").cells);
+}
+
 TEST(Vtu, FullDiskAtAnyByteIsAnErrorAndKeepsTheOldFile) {
     const Scratch scratch;
     io::VtuWriter writer;
