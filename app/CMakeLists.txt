@@ -5,7 +5,8 @@ find_package(tomlplusplus REQUIRED)
 krene_add_library(app
     SOURCES
         commands.cpp common_files.cpp console.cpp input_files.cpp models.cpp process.cpp progress.cpp runner.cpp
-        schedule.cpp sph_gradient_problem.cpp sph_simulation.cpp summary.cpp units.cpp
+        schedule.cpp sph_simulation.cpp summary.cpp units.cpp
+        flock_simulation.cpp particle_simulation.cpp scene/flock_scene.cpp scene/stage_keys.cpp
         scene/common_keys.cpp scene/document.cpp scene/override.cpp scene/reader.cpp scene/spelling.cpp
         scene/sph_scene.cpp scene/training_scene.cpp scene/values.cpp scene/writer.cpp
         training/command.cpp training/json_files.cpp training/plan.cpp training/plan_controller.cpp

@@ -12,7 +12,8 @@ struct ModelEntry {
     Simulation (*prepare)(const Document&);
 };
 
-constexpr std::array models{ModelEntry{.name = "sph", .prepare = prepare_sph}};
+constexpr std::array models{ModelEntry{.name = "sph", .prepare = prepare_sph},
+ ModelEntry{.name = "flock", .prepare = prepare_flock}};
 
 } // namespace
 

@@ -8,11 +8,11 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from peers import gradient_suite, sph_suite
+from peers import gradient_suite, neighbor_suite, sph_suite
 from peers.harness import BenchmarkError, Options
 
-SUITES = (sph_suite.run, gradient_suite.run)
-PACKAGES = ("taichi", "warp-lang", "pysplishsplash")
+SUITES = (sph_suite.run, gradient_suite.run, neighbor_suite.run)
+PACKAGES = ("taichi", "warp-lang", "pysplishsplash", "scipy")
 
 
 def positive(text: str) -> int:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <krene/core/model.hpp>
 #include <krene/core/portability.hpp>
 #include <krene/core/runtime.hpp>
 
@@ -7,6 +8,7 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <limits>
 #include <string>
 
 namespace krene::perf {
@@ -38,6 +40,17 @@ void time(benchmark::State& state, const Work& work) {
     for ([[maybe_unused]] auto iteration : state) {
         work();
         Kokkos::fence();
+    }
+}
+
+/// Times a model's steps, and reports each phase in nanoseconds per particle and step.
+inline void time_steps(benchmark::State& state, Model& model) {
+    for ([[maybe_unused]] auto iteration : state) {
+        model.step(std::numeric_limits<double>::infinity());
+    }
+    state.SetItemsProcessed(state.iterations() * model.particles());
+    for (const PhaseTime& phase : model.phase_times()) {
+        state.counters[phase.name + "_ns"] = 1e9 * phase.seconds / static_cast<double>(model.steps() * model.particles());
     }
 }
 

@@ -1,9 +1,7 @@
 // A forward run, and a loss with its gradient from an unrolled history, on the same batch.
 
-#include <krene/core/runtime.hpp>
+#include <krene/perf/benchmark_main.hpp>
 #include <krene/physics/sph/sph.hpp>
-
-#include <benchmark/benchmark.h>
 
 #include <algorithm>
 #include <cmath>
@@ -91,11 +89,9 @@ void add(const std::string& name, const sph::Definition& definition, int worlds)
 } // namespace
 
 int main(int argc, char** argv) {
-    const Runtime runtime(argc, argv);
-    benchmark::Initialize(&argc, argv);
+    return perf::benchmark_main(argc, argv, [] {
     add("fountain", fountain(), 16);
     add("surge_2d", surge(2, 0.0025), 1);
     add("surge_3d", surge(3, 0.0125), 1);
-    benchmark::RunSpecifiedBenchmarks();
-    benchmark::Shutdown();
+    });
 }

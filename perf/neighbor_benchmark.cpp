@@ -139,31 +139,29 @@ double tree_table(benchmark::State& state, const Case& given) {
 
 using Nanoflann = nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, Case>, Case, 3>;
 
-/// Calls `search(tree, i)` on all threads. In the tree's order, one query finds the last one's nodes in the cache.
-template <bool InTreeOrder, class Search>
+/// Calls `search(tree, i)` on all threads, in the tree's order. That is three times as fast as the given one.
+template <class Search>
 void time_nanoflann(benchmark::State& state, const Case& given, const Search& search) {
     using Policy = Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::Schedule<Kokkos::Dynamic>>;
     perf::time(state, [&] {
         const Nanoflann tree(3, given, {16});
         Kokkos::parallel_for("nanoflann", Policy(0, given.size()),
-                             [&](std::size_t i) { search(tree, InTreeOrder ? tree.vAcc[i] : i); });
+                             [&](std::size_t i) { search(tree, tree.vAcc[i]); });
     });
 }
 
-template <bool InTreeOrder>
 double nanoflann_nearest(benchmark::State& state, const Case& given) {
     std::vector<std::uint32_t> indices(given.points.size() * nearest_count);
     std::vector<float> squares(indices.size());
-    time_nanoflann<InTreeOrder>(state, given, [&](const Nanoflann& tree, std::size_t i) {
+    time_nanoflann(state, given, [&](const Nanoflann& tree, std::size_t i) {
         tree.knnSearch(&given.points[i][0], nearest_count, &indices[i * nearest_count], &squares[i * nearest_count]);
     });
     return std::transform_reduce(squares.begin(), squares.end(), 0.0, std::plus(), [](double x) { return sqrt(x); });
 }
 
-template <bool InTreeOrder>
 double nanoflann_radius(benchmark::State& state, const Case& given) {
     std::vector<std::size_t> counts(given.points.size());
-    time_nanoflann<InTreeOrder>(state, given, [&](const Nanoflann& tree, std::size_t i) {
+    time_nanoflann(state, given, [&](const Nanoflann& tree, std::size_t i) {
         thread_local std::vector<std::pair<std::uint32_t, float>> found;
         counts[i] = tree.radiusSearch(&given.points[i][0], square(given.radius), found, {0, 0, false});
     });
@@ -189,12 +187,10 @@ void add(const std::string& name, Contestant contestant) {
 int main(int argc, char** argv) {
     return perf::benchmark_main(argc, argv, [] {
         add("nearest/tree", tree_nearest);
-        add("nearest/nanoflann", nanoflann_nearest<false>);
-        add("nearest/nanoflann_ordered", nanoflann_nearest<true>);
+        add("nearest/nanoflann", nanoflann_nearest);
         add("radius/tree", tree_radius);
         add("radius/hash", hash_radius);
         add("radius/table", tree_table);
-        add("radius/nanoflann", nanoflann_radius<false>);
-        add("radius/nanoflann_ordered", nanoflann_radius<true>);
+        add("radius/nanoflann", nanoflann_radius);
     });
 }

@@ -1,12 +1,9 @@
-// One whole SPH step on a developed flow. States are kept in the folder that KRENE_FLOWS names, or else ./flows.
+// One whole SPH step on a developed flow.
 
-#include <krene/core/runtime.hpp>
+#include <krene/perf/benchmark_main.hpp>
 #include <krene/perf/developed_flow.hpp>
 
-#include <benchmark/benchmark.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <limits>
 
 namespace {
@@ -26,8 +23,7 @@ sph::Definition basic() {
 }
 
 void step(benchmark::State& state, const std::string& numerics_name, const sph::Definition& numerics) {
-    const char* setting = std::getenv("KRENE_FLOWS");
-    const std::filesystem::path folder = setting != nullptr ? setting : "flows";
+    const std::filesystem::path folder = perf::flows_folder();
     const std::string name = numerics_name + "_" + std::to_string(state.range(0));
     const perf::DevelopedFlow flow = perf::developed_flow(numerics, state.range(0), folder, name);
     const auto model = sph::make_model(flow.definition, flow.start);
@@ -41,31 +37,19 @@ void step(benchmark::State& state, const std::string& numerics_name, const sph::
     model->snapshot(frame);
     perf::save_particles(frame, folder / (name + "_after_10.f32"));
 
-    for ([[maybe_unused]] auto iteration : state) {
-        model->step(forever);
-    }
-    state.SetItemsProcessed(state.iterations() * model->particles());
-    for (const PhaseTime& phase : model->phase_times()) {
-        state.counters[phase.name + "_ns"] =
-            1e9 * phase.seconds / static_cast<double>(model->steps() * model->particles());
-    }
+    perf::time_steps(state, *model);
 }
 
 void add(const std::string& name, const sph::Definition& numerics) {
     for (const std::int64_t particles : {10'000, 100'000, 1'000'000, 4'000'000}) {
-        benchmark::RegisterBenchmark(("sph/" + name).c_str(), step, name, numerics)
-            ->Arg(particles)
-            ->Iterations(std::clamp<std::int64_t>(10'000'000 / particles, 5, 100))
-            ->UseRealTime()
-            ->Unit(benchmark::kMillisecond);
+        perf::add_case("sph/" + name, particles, std::clamp<std::int64_t>(10'000'000 / particles, 5, 100), step, name, numerics);
     }
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
-    const Runtime runtime(argc, argv);
-    benchmark::Initialize(&argc, argv);
+    return perf::benchmark_main(argc, argv, [] {
     add("basic", basic());
     add("default", {});
     sph::Definition in_double;
@@ -74,6 +58,8 @@ int main(int argc, char** argv) {
     sph::Definition flat;
     flat.dimensions = 2;
     add("default_2d", flat);
-    benchmark::RunSpecifiedBenchmarks();
-    benchmark::Shutdown();
+    sph::Definition with_tree;
+    with_tree.neighbors = Structure::tree;
+    add("default_tree", with_tree);
+    });
 }

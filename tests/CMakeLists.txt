@@ -8,6 +8,14 @@ add_subdirectory(core)
 add_subdirectory(autodiff)
 add_subdirectory(physics)
 
+# The manual's examples check their own results.
+foreach(example host_boids neighbors pair_force)
+    add_executable(${example} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.cpp)
+    target_link_libraries(${example} PRIVATE krene::physics)
+    add_test(NAME example.${example} COMMAND ${example})
+    set_tests_properties(example.${example} PROPERTIES LABELS kernels)
+endforeach()
+
 if(KRENE_BUILD_APP)
     add_subdirectory(core/io)
     add_subdirectory(app)

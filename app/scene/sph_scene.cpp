@@ -3,12 +3,6 @@
 namespace krene::app {
 namespace {
 
-void declare_domain(Keys& keys, Domain& domain) {
-    keys.required("min", domain.min);
-    keys.required("max", domain.max);
-    keys.optional("periodic", domain.periodic);
-}
-
 void declare_settings(Keys& keys, sph::Settings& settings) {
     keys.required("spacing", settings.spacing);
     keys.optional("density", settings.density);
@@ -55,12 +49,6 @@ void declare_actuator(Keys& keys, sph::Actuator& actuator) {
     keys.optional("control", actuator.control);
 }
 
-void declare_probe(Keys& keys, Probe& probe) {
-    keys.required("name", probe.name);
-    keys.choice("kind", probe.kind, {"pressure", "velocity", "height", "position", "distance", "farthest", "energy"});
-    keys.optional("at", probe.at);
-}
-
 void declare_time(Keys& keys, sph::Time& time) {
     keys.required("end", time.end);
     keys.optional("step", time.step);
@@ -71,22 +59,16 @@ void declare_time(Keys& keys, sph::Time& time) {
 } // namespace
 
 void SphScene::declare(Keys& scene) {
-    std::string model = "sph";
-    scene.required("model", model);
-    scene.dimensions(definition.dimensions, "domain.min");
-    scene.choice("precision", definition.precision, {"single", "double"});
+    declare_heading(scene, "sph", definition);
     scene.optional("gravity", definition.gravity);
-    scene.table("domain", [&](Keys& keys) { declare_domain(keys, definition.domain); });
+    declare_domain(scene, definition);
     scene.table("sph", [&](Keys& keys) { declare_settings(keys, definition.sph); });
     scene.table("walls", [&](Keys& keys) { declare_walls(keys, definition.walls, definition.dimensions); });
     scene.list("fluid", definition.fluids, declare_fluid);
     scene.list("obstacle", definition.obstacles, declare_obstacle);
     scene.list("actuator", definition.actuators, declare_actuator);
-    scene.list("probe", definition.probes, declare_probe);
     scene.table("time", [&](Keys& keys) { declare_time(keys, definition.time); });
-    declare_output(scene, output);
-    training.declare(scene);
-    definition.target = training.target_center();
+    declare_ending(scene, definition, output, training);
 }
 
 } // namespace krene::app

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <krene/app/scene/common_keys.hpp>
-#include <krene/app/scene/keys.hpp>
-#include <krene/app/scene/training_scene.hpp>
+#include <krene/app/scene/stage_keys.hpp>
 #include <krene/physics/sph/definition.hpp>
 
 namespace krene::app {

@@ -6,7 +6,8 @@ import re
 import statistics
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -51,8 +52,8 @@ def output_of(command: Sequence[str], options: Options, environment: Mapping[str
     return process.stdout
 
 
-def time_krene(program: str, case: str, options: Options) -> float:
-    """The median of one Google Benchmark case, in items a second."""
+def measure_krene(program: str, case: str, options: Options) -> dict[str, Any]:
+    """The counters of one Google Benchmark case, and its median `rate` in items a second."""
     print(f"{case}: Krene", file=sys.stderr)
     command = [
         str(options.build / "bin" / program),
@@ -64,7 +65,23 @@ def time_krene(program: str, case: str, options: Options) -> float:
     if not output:
         raise BenchmarkError(f"{program} has no case {case}")
     runs = json.loads(output)["benchmarks"]
-    return statistics.median(float(run["items_per_second"]) for run in runs if run["run_type"] == "iteration")
+    rate = statistics.median(float(run["items_per_second"]) for run in runs if run["run_type"] == "iteration")
+    return {**runs[0], "rate": rate}
+
+
+def time_krene(program: str, case: str, options: Options) -> float:
+    return float(measure_krene(program, case, options)["rate"])
+
+
+def median_rate(work: Callable[[], None], calls: int, items: int, repeats: int) -> float:
+    """In items a second, where each call of `work` handles so many."""
+    rates = []
+    for _ in range(repeats):
+        begin = time.perf_counter()
+        for _ in range(calls):
+            work()
+        rates.append(calls * items / (time.perf_counter() - begin))
+    return statistics.median(rates)
 
 
 def run_peer(module: str, case: str, arguments: Sequence[object], options: Options) -> Any:

@@ -8,7 +8,7 @@ from .sph_trial import Trial
 
 SIZES = (10_000, 100_000, 1_000_000, 4_000_000)
 COMPARED = ("basic", "default")
-PEERLESS = ("default_double", "default_2d")
+PEERLESS = ("default_double", "default_2d", "default_tree")
 
 # Rounding grows with the tank, to 0.001 at a million particles. Dropping artificial viscosity, density diffusion, the
 # second kick or Tait's exponent gives 0.04 or more. Water's own viscosity, at 0.0004, is too weak to show.
@@ -96,7 +96,7 @@ def run(options: Options) -> Iterator[str]:
         yield NOTES
     if cases := selected(PEERLESS, options):
         yield markdown_table(
-            "Krene alone, in double precision and in 2D, in million particle-steps a second.",
+            "Krene alone, in double precision, in 2D and with the k-d tree, in million particle-steps a second.",
             ["Case", "Particles", "Krene"],
             [[f"`{case}`", f"{size:,}", millions(time_alone(case, size, options))] for case, size in cases],
         )

@@ -1,8 +1,6 @@
 """The process of an SPH peer: ten steps to warm up and to compare with Krene's, and then the timed ones."""
 
 import argparse
-import statistics
-import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -10,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from .harness import report
+from .harness import median_rate, report
 from .sph_flow import Floats, Flow, State
 
 CHECKED_STEPS = 10
@@ -38,18 +36,6 @@ def relative_error(start: Floats, expected: Floats, actual: Floats) -> float:
     return float(np.linalg.norm(actual - expected) / np.linalg.norm(expected - start))
 
 
-def median_rate(solver: Solver, particles: int, repeats: int) -> float:
-    # Three repeats stay within the stretch of the flow that Krene is timed on.
-    steps = min(max(3_000_000 // particles, 1), 33)
-    rates = []
-    for _ in range(repeats):
-        begin = time.perf_counter()
-        for _ in range(steps):
-            solver.step()
-        rates.append(steps * particles / (time.perf_counter() - begin))
-    return statistics.median(rates)
-
-
 def main(make_solver: Callable[[Flow, int], Solver]) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("flow", type=Path, help="the flow's files, without their suffix")
@@ -63,7 +49,8 @@ def main(make_solver: Callable[[Flow, int], Solver]) -> None:
         solver.step()
     start, actual = flow.start, solver.state()
     expected = State.load(Path(f"{arguments.flow}_after_{CHECKED_STEPS}.f32"))
-    rate = median_rate(solver, len(start), arguments.repeats)
+    # Three repeats stay within the stretch of the flow that Krene is timed on.
+    rate = median_rate(solver.step, min(max(3_000_000 // len(start), 1), 33), len(start), arguments.repeats)
     trial = Trial(
         rate,
         relative_error(start.position, expected.position, actual.position),

@@ -1,12 +1,13 @@
 find_package(nlohmann_json REQUIRED)
 
 krene_add_test(app
-    SOURCES command_line_test.cpp override_test.cpp runner_test.cpp scene_test.cpp training_test.cpp
+    SOURCES command_line_test.cpp flock_test.cpp override_test.cpp runner_test.cpp scene_test.cpp training_test.cpp
     LIBRARIES krene::app krene_test_files nlohmann_json::nlohmann_json
     LABELS app)
 add_dependencies(app_test krene)
 target_compile_definitions(app_test PRIVATE KRENE_PROGRAM="$<TARGET_FILE:krene>")
-set_property(SOURCE training_test.cpp PROPERTY COMPILE_DEFINITIONS KRENE_SCENES="${PROJECT_SOURCE_DIR}/scenes")
+set_property(SOURCE flock_test.cpp training_test.cpp PROPERTY COMPILE_DEFINITIONS
+    KRENE_SCENES="${PROJECT_SOURCE_DIR}/scenes")
 set_property(SOURCE command_line_test.cpp PROPERTY COMPILE_DEFINITIONS
     KRENE_PVBATCH="${KRENE_PVBATCH}"
     KRENE_PARAVIEW_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/describe_series.py")

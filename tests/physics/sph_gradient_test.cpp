@@ -5,35 +5,18 @@
 #include <krene/physics/sph/coefficients.hpp>
 #include <krene/physics/sph/solver.hpp>
 #include <krene/tests/device.hpp>
+#include <krene/tests/physics/gradients.hpp>
 #include <krene/tests/physics/sph_support.hpp>
 #include <krene/tests/random.hpp>
 
 #include <gtest/gtest.h>
 
-#include <map>
 #include <numeric>
 
 namespace krene::test {
 namespace {
 
 using namespace sph;
-using Values = std::vector<double>;
-
-Values random_values(Random& random, std::size_t size, double scale) {
-    Values values(size);
-    std::generate(values.begin(), values.end(), [&] { return random.real(-scale, scale); });
-    return values;
-}
-
-double inner(const Values& a, const Values& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
-
-Values moved(Values values, double amount, const Values& direction) {
-    std::transform(values.begin(), values.end(), direction.begin(), values.begin(),
-                   [&](double value, double along) { return value + amount * along; });
-    return values;
-}
 
 /// Water that is thrown at a wall and an obstacle. Over the seeds, every option meets every other.
 Definition splash(unsigned seed) {
@@ -51,6 +34,7 @@ Definition splash(unsigned seed) {
     d.sph.kernel = static_cast<KernelKind>(seed % 3);
     d.sph.density_method = static_cast<DensityMethod>(seed / 3 % 2);
     d.walls.kind = static_cast<WallKind>(seed / 6 % 2);
+    d.neighbors = seed % 4 == 1 ? Structure::tree : Structure::hash;
     d.walls.slip = random.flip();
     d.domain.periodic[0] = random.flip();
     d.time.scheme = static_cast<Scheme>(random.integer(0, 1));
@@ -75,117 +59,10 @@ Definition splash(unsigned seed) {
     return d;
 }
 
-/// A batch whose loss is a fixed random combination of every probe at every step, under random controls.
-class Experiment {
-public:
-    Experiment(const Definition& definition, int worlds, int most_steps)
-        : batch_(make_batch(definition, worlds)), columns_(batch_->probe_columns().size()) {
-        Random random(99);
-        batch_->allocate(most_steps + 1, most_steps);
-        weights_ = random_values(random, columns_ * most_steps, 1);
-        controls = random_values(random, static_cast<std::size_t>(batch_->controls()) * most_steps, 1);
-        // Off the lattice, where ties and clamps would put the run on a kink.
-        const std::size_t size = batch_->parameter("initial.positions", 0).size();
-        batch_->set_parameter("initial.positions", worlds - 1, random_values(random, size, 0.003));
-    }
-
-    Batch& batch() { return *batch_; }
-
-    /// Of the last world.
-    double loss() {
-        batch_->start();
-        double sum = 0;
-        double time = -1;
-        weighed_.clear();
-        for (int step = 0; step == 0 || !batch_->finished(); ++step) {
-            batch_->step({step, step + 1, step}, in_last_world(controls, step, batch_->controls()));
-            Values weights = in_last_world(weights_, step, columns_);
-            weights[weights.size() - columns_] /= 1000; // The pressure.
-            if (batch_->times().back() == time) {
-                std::fill(weights.begin(), weights.end(), 0);
-            }
-            time = batch_->times().back();
-            const Values probes = batch_->sample_probes();
-            for (std::size_t k = probes.size() - columns_; k < probes.size(); ++k) {
-                sum = std::fma(weights[k], probes[k], sum);
-            }
-            weighed_.push_back(weights);
-        }
-        return sum;
-    }
-
-    /// Returns the derivative by the controls.
-    Values reverse() {
-        Values by_controls(controls.size());
-        for (int step = static_cast<int>(weighed_.size()) - 1; step >= 0; --step) {
-            const Values by_step = batch_->reverse(step, {step, step + 1, step}, weighed_[step]);
-            std::copy(by_step.end() - batch_->controls(), by_step.end(),
-                      by_controls.begin() + std::ptrdiff_t{step} * batch_->controls());
-        }
-        return by_controls;
-    }
-
-    Values controls;
-
-private:
-    [[nodiscard]] Values in_last_world(const Values& by_step, int step, std::size_t size) const {
-        Values values(size * (batch_->worlds() - 1));
-        for (std::size_t k = 0; k < size; ++k) {
-            values.push_back(by_step.at(step * size + k));
-        }
-        return values;
-    }
-
-    std::unique_ptr<Batch> batch_;
-    std::size_t columns_;
-    Values weights_;
-    std::vector<Values> weighed_;
-};
-
-/// The relative error along a random direction, at the best of several perturbations.
-template <class Set>
-double error_of(Experiment& experiment, const Values& at, const Values& gradient, double scale, const Set& set) {
-    Random random(5);
-    const Values direction = random_values(random, at.size(), scale);
-    double best = INFINITY;
-    for (double h = 1e-3; h > 1e-9 && best > 1e-7; h /= 10) {
-        set(moved(at, h, direction));
-        const double above = experiment.loss();
-        set(moved(at, -h, direction));
-        const double difference = (above - experiment.loss()) / (2 * h);
-        best = std::min(best, std::abs(inner(gradient, direction) / difference - 1));
-    }
-    set(at);
-    return best;
-}
-
-void expect_central_differences(const Definition& definition, int most_steps, double tolerance) {
-    Experiment experiment(definition, 1, most_steps);
-    Batch& batch = experiment.batch();
-    experiment.loss();
-    const Values by_controls = experiment.reverse();
-    std::map<std::string, Values> gradients;
-    for (const auto& parameter : batch.parameters()) {
-        gradients[parameter.name] = batch.gradient(parameter.name, 0);
-    }
-    batch.freeze_steps(true);
-    for (const auto& [key, gradient] : gradients) {
-        const std::string& name = key;
-        const double scale = name == "sph.viscosity" || name == "initial.positions" ? 0.01 : 1;
-        EXPECT_LT(error_of(experiment, batch.parameter(name, 0), gradient, scale,
-                           [&](const Values& values) { batch.set_parameter(name, 0, values); }),
-                  tolerance)
-            << name;
-    }
-    EXPECT_LT(error_of(experiment, Values(experiment.controls), by_controls, 1,
-                       [&](const Values& values) { experiment.controls = values; }),
-              tolerance);
-}
-
 TEST(SphGradient, MatchesCentralDifferencesOverTenStepsUnderEveryOption) {
     for (unsigned seed = 0; seed < 24; ++seed) {
         SCOPED_TRACE(seed);
-        expect_central_differences(splash(seed), 40, 1e-5);
+        expect_central_differences(make_batch(splash(seed), 1), 40, 1e-5);
     }
 }
 
@@ -195,7 +72,7 @@ TEST(SphGradient, MatchesCentralDifferencesOver127Steps) {
         Definition definition = splash(seed);
         definition.time.step = 0.001;
         definition.time.end = 0.127;
-        expect_central_differences(definition, 128, 1e-3);
+        expect_central_differences(make_batch(definition, 1), 128, 1e-3);
     }
 }
 
@@ -206,8 +83,8 @@ TEST(SphGradient, AWorldHasTheSameBitsInAnyBatch) {
         definition.time.step.reset();
         definition.domain.max[definition.dimensions - 1] = seed % 2 == 0 ? 0.3 : 30;
         definition.domain.max[0] = seed % 2 == 0 ? 0.4 : 4;
-        Experiment alone(definition, 1, 60);
-        Experiment together(definition, 3, 60);
+        Experiment alone(make_batch(definition, 1), 60);
+        Experiment together(make_batch(definition, 3), 60);
         together.batch().set_parameter("sph.sound_speed", 0, Values{20});
         EXPECT_EQ(alone.loss(), together.loss());
         EXPECT_EQ(alone.reverse(), together.reverse());
@@ -224,7 +101,7 @@ TEST(SphGradient, IsFiniteForCoincidentParticlesOnTheTarget) {
         definition.precision = Precision::single;
         const std::vector<Shown> start = particles_of(*make_model(definition));
         definition.target = start[0].position;
-        Experiment experiment(definition, 1, 60);
+        Experiment experiment(make_batch(definition, 1), 60);
         Values offsets(start.size() * definition.dimensions);
         for (int a = 0; a < definition.dimensions; ++a) {
             offsets[definition.dimensions + a] = start[0].position[a] - start[1].position[a];
@@ -245,7 +122,7 @@ Record random_record(Random& random, double scale) {
 }
 
 template <class Record>
-double inner(const std::vector<Record>& a, const std::vector<Record>& b) {
+double inner_of(const std::vector<Record>& a, const std::vector<Record>& b) {
     return std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus{},
                               [](const Record& x, const Record& y) { return dot(to_fields(x), to_fields(y)); });
 }
@@ -271,10 +148,8 @@ void expect_forward_mode(const Definition& definition) {
         change.push_back(random_record<Particle<double, D>>(random, 0.01));
         weights.push_back(random_record<Particle<double, D>>(random, 1));
     });
-    std::vector<std::int64_t> ids(start.size());
-    std::iota(ids.begin(), ids.end(), 0);
-    copy_to(solver.particles(0), start.data());
-    copy_to(solver.ids(0), ids.data());
+    solver.particles().start([&](const auto& add) { std::for_each(start.begin(), start.end(), add); });
+    const Kokkos::View<Particle<double, D>*> shadow(solver.particles().field(0).shadow, start.size());
 
     auto k = coefficients_of(Physics<double, D>{vec<double, D>(definition.gravity), 1e-3, 8}, planned.definition.sph);
     k.step = 0.002, k.inverse_step = 500, k.late = 0.001;
@@ -283,7 +158,7 @@ void expect_forward_mode(const Definition& definition) {
     const std::vector drive_change{random_record<Drive<double, D>>(random, 1e-3)};
 
     auto& shadows = solver.shadows();
-    copy_to(shadows.state, change.data());
+    copy_to(shadow, change.data());
     copy_to(Kokkos::View<Coefficients<double, D>*>(shadows.coefficients.partials().values, 1), k_change.data());
     copy_to(Kokkos::View<Drive<double, D>*>(shadows.drives.partials().values, 1), drive_change.data());
     Phases phases;
@@ -292,21 +167,21 @@ void expect_forward_mode(const Definition& definition) {
         solver.advance({step, step + 1, step}, phases);
         solver.with_passes({step, step + 1, step}, [](const auto&... passes) { run_tangents(passes...); });
     }
-    const double forward = inner(weights, on_host(shadows.state));
+    const double forward = inner_of(weights, on_host(shadow));
 
     Kokkos::deep_copy(shadows.drifted, Particle<double, D>{});
     Kokkos::deep_copy(shadows.samples, FluidSample<double, D>{});
     Kokkos::deep_copy(shadows.wall_samples, WallSample<double, D>{});
     shadows.coefficients.collect();
     shadows.drives.collect();
-    copy_to(shadows.state, weights.data());
+    copy_to(shadow, weights.data());
     Adjoint<double> adjoint;
     for (int step = steps - 1; step >= 0; --step) {
         solver.prepare({step, step + 1, step}, {&k, 1}, drive);
         solver.reverse({step, step + 1, step}, adjoint);
     }
-    const double backward = inner(change, on_host(shadows.state)) + inner(k_change, shadows.coefficients.collect()) +
-                            inner(drive_change, shadows.drives.collect());
+    const double backward = inner_of(change, on_host(shadow)) + inner_of(k_change, shadows.coefficients.collect()) +
+                            inner_of(drive_change, shadows.drives.collect());
     EXPECT_NEAR(backward / forward, 1, 1e-10);
 }
 

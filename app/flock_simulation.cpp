@@ -1,0 +1,51 @@
+#include <krene/app/models.hpp>
+
+#include <krene/app/particle_simulation.hpp>
+#include <krene/app/scene/flock_scene.hpp>
+#include <krene/core/io/vtu.hpp>
+#include <krene/physics/flock/flock.hpp>
+
+namespace krene::app {
+namespace {
+
+ParameterPlaces parameters_in(flock::Definition& definition) {
+    ParameterPlaces places = parameters_in_stage(definition);
+    for (std::size_t k = 0; k < flock::weight_names.size(); ++k) {
+        places[member_key("flock", flock::weight_names.at(k))] = {&definition.flock.weights.at(k), 1};
+    }
+    return places;
+}
+
+} // namespace
+
+Simulation prepare_flock(const Document& document) {
+    FlockScene scene;
+    read_keys(document, [&](Keys& keys) { scene.declare(keys); });
+    const flock::Plan plan = flock::plan(scene.definition);
+    flock::Definition& definition = scene.definition = plan.definition;
+
+    Simulation simulation = describe(
+        "A flock", scene, ports_of(definition, definition.time.end, scene.training, parameters_in(definition)), document);
+    const TrainingPlan& training = simulation.training;
+    const std::int64_t predators = std::ssize(definition.predators);
+    simulation.counts = {{.name = "boids", .value = definition.flock.count}, {.name = "predators", .value = predators}};
+    simulation.derived = {{.name = "separation radius", .value = definition.flock.separation_radius.value(), .unit = "m"},
+                          {.name = "turn rate", .value = definition.flock.turn_rate.value(), .unit = "degrees/s"}};
+    simulation.time_step = definition.time.step.value();
+    simulation.memory_bytes = plan.memory_bytes;
+    simulation.frame_file_bytes = io::vtu_bytes(definition.flock.count + predators, plan.frame_bytes);
+    simulation.make_model = [definition, training]() mutable {
+        apply_parameters(training, parameters_in(definition));
+        return controlled(flock::make_model(definition), definition, training);
+    };
+    simulation.make_batch = [definition](int worlds) { return flock::make_batch(definition, worlds); };
+    simulation.make_gradient_problem = [definition, training] {
+        flock::Definition checked = definition;
+        auto problem = gradient_problem(checked, checked.time.end, *checked.time.step, ProbeKind::polarisation, training);
+        problem.batch = flock::make_batch(checked, 1);
+        return problem;
+    };
+    return simulation;
+}
+
+} // namespace krene::app
