@@ -1,6 +1,17 @@
 krene_add_library(core
     SOURCES
+        geometry/detail/boundary.cpp
+        geometry/detail/distance_samples.cpp
+        geometry/detail/hulls.cpp
+        geometry/detail/mesh_edges.cpp
+        geometry/detail/nearest_triangle.cpp
+        geometry/detail/triangle_tree.cpp
+        geometry/distance_field.cpp
         geometry/lattice.cpp
+        geometry/mass_properties.cpp
+        geometry/mesh_repair.cpp
+        geometry/triangle_mesh.cpp
+        host_loop.cpp
         neighbors/spatial_hash.cpp
         parameters.cpp
         runtime.cpp

@@ -1,18 +1,12 @@
 #pragma once
 
 #include <krene/core/geometry/periodicity.hpp>
+#include <krene/core/geometry/proximity.hpp>
 #include <krene/core/geometry/shape.hpp>
 
 #include <cstdint>
 
 namespace krene {
-
-/// The nearest surface, as seen from a point.
-template <class T, int D>
-struct Proximity {
-    T distance; ///< Negative inside.
-    Vec<T, D> normal;
-};
 
 /// A Shape as a signed distance that device code can evaluate.
 template <class Real, int D>
