@@ -10,6 +10,7 @@ krene_add_library(core
         geometry/lattice.cpp
         geometry/mass_properties.cpp
         geometry/mesh_repair.cpp
+        geometry/metaballs.cpp
         geometry/triangle_mesh.cpp
         host_loop.cpp
         neighbors/spatial_hash.cpp

@@ -1,3 +1,6 @@
 krene_add_benchmark(sph_benchmark SOURCES developed_flow.cpp sph_benchmark.cpp LIBRARIES krene::physics fmt::fmt)
 krene_add_benchmark(gradient_benchmark SOURCES gradient_benchmark.cpp LIBRARIES krene::physics)
 krene_add_benchmark(mesh_benchmark SOURCES mesh_benchmark.cpp LIBRARIES krene::core)
+if(KRENE_BUILD_APP)
+    krene_add_benchmark(surface_benchmark SOURCES surface_benchmark.cpp LIBRARIES krene::core krene::io)
+endif()

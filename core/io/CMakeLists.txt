@@ -1,7 +1,10 @@
 # Every further module adds to the start-up time and the resident memory of each run.
-find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel IOCore IOXML)
+find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel FiltersCore IOCore IOGeometry IOLegacy IOPLY IOXML)
 find_package(Threads REQUIRED)
 
 krene_add_library(io
     SOURCES collection.cpp csv.cpp csv_reader.cpp file.cpp frame_series.cpp output_folder.cpp plot.cpp vtu.cpp
-    PRIVATE VTK::CommonCore VTK::CommonDataModel VTK::IOCore VTK::IOXML Threads::Threads fmt::fmt)
+            contour.cpp mesh_reader.cpp particle_reader.cpp
+            detail/plain_obj.cpp detail/plain_ply.cpp detail/plain_stl.cpp detail/text.cpp detail/vtk_input.cpp
+    PRIVATE VTK::CommonCore VTK::CommonDataModel VTK::IOCore VTK::IOXML Threads::Threads fmt::fmt
+            VTK::FiltersCore VTK::IOGeometry VTK::IOLegacy VTK::IOPLY krene::core)

@@ -69,23 +69,31 @@ struct Rows {
 
 class TableReader {
 public:
-    TableReader(std::string_view text, const std::string& file_name) : file_name_(file_name), rows_{text} {
+    /// Where a column is among a row's cells, if it is there.
+    using Place = std::optional<std::size_t>;
+
+    /// The header is the first line with the column `key`, which a message calls `description`.
+    TableReader(std::string_view text, const std::string& file_name, const Column& key, std::string_view description)
+        : file_name_(file_name), rows_{text} {
         if (text.starts_with("\xef\xbb\xbf")) {
             rows_.rest.remove_prefix(3);
         }
         for (; !rows_.rest.empty(); rows_.next()) {
-            if (try_header(',') || try_header(';') || try_header('\t')) {
+            if (try_header(',', key) || try_header(';', key) || try_header('\t', key)) {
                 return;
             }
         }
-        throw InputError(file_name + ":1: expected a header with a column \"time\", in seconds, and commas, "
-                                     "semicolons or tabs between the columns");
+        throw InputError(fmt::format("{}:1: expected a header with a column {}, and commas, semicolons or tabs between "
+                                     "the columns",
+                                     file_name, description));
     }
 
-    std::vector<std::vector<double>> read(std::span<const std::string> columns) {
-        std::vector<std::size_t> places{place_of("time")};
-        for (const std::string& column : columns) {
-            places.push_back(place_of(column));
+    /// The first `filled` columns need a number in every row.
+    std::vector<std::vector<double>> read(std::span<const Column> columns, std::size_t filled) {
+        std::vector<Place> places;
+        for (const Column& column : columns) {
+            const std::string* name = spelling_of(column);
+            places.push_back(name || column.is_needed ? place_of(name ? *name : column.spellings.front()) : Place());
         }
         std::vector<std::vector<double>> table;
         while (!rows_.rest.empty()) {
@@ -94,7 +102,12 @@ public:
                 refuse("a quotation mark is never closed");
             }
             if (used(cells) > 0 && !is_comment(cells.front())) {
-                table.push_back(read_row(cells, places));
+                table.push_back(read_row(cells, places, filled));
+                for (std::size_t c = 0; c < filled; ++c) {
+                    if (std::isnan(table.back()[c])) {
+                        refuse(fmt::format("the {} is missing", columns[c].spellings.front()));
+                    }
+                }
             }
         }
         return table;
@@ -109,12 +122,16 @@ private:
         throw InputError(fmt::format("{}:{}: {}", file_name_, rows_.line, cause));
     }
 
-    bool try_header(char separator) {
+    [[nodiscard]] const std::string* spelling_of(const Column& column) const {
+        const auto found = std::ranges::find_first_of(column.spellings, header_, is_spelled_like);
+        return found == column.spellings.end() ? nullptr : &*found;
+    }
+
+    bool try_header(char separator, const Column& key) {
         Rows ahead = rows_;
         ahead.separator = separator;
         header_ = ahead.next();
-        const bool is_header =
-            used(header_) > 1 && std::ranges::any_of(header_, [](auto& cell) { return is_spelled_like(cell, "time"); });
+        const bool is_header = used(header_) > 1 && spelling_of(key) != nullptr;
         if (is_header) {
             rows_ = ahead;
         }
@@ -133,19 +150,18 @@ private:
         return std::ranges::find_if(header_, matches) - header_.begin();
     }
 
-    std::vector<double> read_row(const Cells& cells, std::span<const std::size_t> places) {
+    std::vector<double> read_row(const Cells& cells, std::span<const Place> places, std::size_t filled) {
         if (cells.size() < used(header_) || used(cells) > header_.size()) {
             refuse(fmt::format("expected {} cells, as in the header, found {}", used(header_), cells.size()));
         }
         std::vector<double> row(places.size());
-        std::ranges::transform(places, row.begin(), [&](std::size_t at) { return number(cells[at], header_[at]); });
-        if (std::isnan(row.front())) {
-            refuse("the time is missing");
+        for (std::size_t c = 0; c < places.size(); ++c) {
+            row[c] = places[c] ? number(cells[*places[c]], header_[*places[c]], c >= filled) : 0;
         }
         return row;
     }
 
-    double number(const std::string& cell, const std::string& column) {
+    double number(const std::string& cell, const std::string& column, bool may_be_empty) {
         std::string digits = cell.substr(cell.starts_with('+') ? 1 : 0);
         if (const std::size_t mark = digits.find_first_of(".,"); mark != std::string::npos) {
             // The other mark may group thousands, which would change the value without a sign of it.
@@ -161,7 +177,8 @@ private:
         const char* end = digits.c_str() + digits.size();
         const auto [stop, error] = std::from_chars(digits.c_str(), end, value);
         if (!cell.empty() && (stop != end || error != std::errc{} || std::isinf(value))) {
-            refuse(fmt::format("{} is \"{:.40}\"; expected a plain number, or an empty cell", column, cell));
+            refuse(fmt::format("{} is \"{:.40}\"; expected a plain number{}", column, cell,
+                               may_be_empty ? ", or an empty cell" : ""));
         }
         return value;
     }
@@ -176,7 +193,17 @@ private:
 
 std::vector<std::vector<double>> read_time_table(std::string_view text, const std::string& file_name,
                                                  std::span<const std::string> columns) {
-    return TableReader(text, file_name).read(columns);
+    std::vector<Column> all{{{"time"}, true}};
+    for (const std::string& column : columns) {
+        all.push_back({{column}, true});
+    }
+    return TableReader(text, file_name, all.front(), "\"time\", in seconds").read(all, 1);
+}
+
+std::vector<std::vector<double>> read_table(std::string_view text, const std::string& file_name,
+                                            std::span<const Column> columns) {
+    const std::string key = fmt::format("\"{}\"", columns.front().spellings.front());
+    return TableReader(text, file_name, columns.front(), key).read(columns, columns.size());
 }
 
 } // namespace krene::io

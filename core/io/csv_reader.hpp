@@ -15,4 +15,14 @@ namespace krene::io {
 std::vector<std::vector<double>> read_time_table(std::string_view text, const std::string& file_name,
                                                  std::span<const std::string> columns);
 
+struct Column {
+    std::vector<std::string> spellings; ///< In order of preference.
+    bool is_needed = false;
+};
+
+/// The same for a table with a number in every cell of `columns`, of which the first marks the header. A column that
+/// is neither needed nor there reads as zero.
+std::vector<std::vector<double>> read_table(std::string_view text, const std::string& file_name,
+                                            std::span<const Column> columns);
+
 } // namespace krene::io

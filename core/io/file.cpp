@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <string>
 #include <system_error>
 
@@ -78,6 +79,24 @@ void replace(const fs::path& path, std::string_view text) {
             fail_to_write(path, error.message());
         }
     });
+}
+
+TemporaryFile::TemporaryFile(std::string_view text) {
+    std::string name = fs::temp_directory_path() / "krene-XXXXXX";
+    const int file = mkstemp(name.data());
+    if (file < 0) {
+        fail_to_write(name, std::generic_category().message(errno));
+    }
+    close(file);
+    path_ = name;
+    if (const auto error = try_to_write(path_, 0, text)) {
+        unlink(path_.c_str());
+        fail_to_write(path_, error.message());
+    }
+}
+
+TemporaryFile::~TemporaryFile() {
+    unlink(path_.c_str());
 }
 
 } // namespace krene::io

@@ -23,4 +23,18 @@ std::filesystem::path draft_of(const std::filesystem::path& path);
 void replace(const std::filesystem::path& path, const std::function<void(const std::filesystem::path& draft)>& write);
 void replace(const std::filesystem::path& path, std::string_view text);
 
+/// Holds `text` in the system's folder for temporary files, for as long as it lives.
+class TemporaryFile {
+public:
+    explicit TemporaryFile(std::string_view text);
+    TemporaryFile(const TemporaryFile&) = delete;
+    TemporaryFile& operator=(const TemporaryFile&) = delete;
+    ~TemporaryFile();
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
 } // namespace krene::io
