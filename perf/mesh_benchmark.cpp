@@ -55,6 +55,8 @@ int main(int argc, char** argv) {
     benchmark::Initialize(&argc, argv);
     add_mesh("sphere", test::sphere_mesh(1, 354));
     add_mesh("rough_sphere", rough_sphere());
+    const auto wall = [](double u, double v) { return test::around_z(0.5, u, 1.5 * v); };
+    add_mesh("tilted_slivers", placed(test::patch(250'000, 1, wall), {1, {30, 40, 0}, {}}));
     add_mesh("tilted_cube", placed(test::box_mesh({{}, {1.2, 1.2, 1.2}}), {1, {20, 30, 40}, {}}));
     benchmark::RunSpecifiedBenchmarks();
     benchmark::Shutdown();

@@ -89,7 +89,7 @@ bool is_solid(const TriangleMesh& mesh, Part& part) {
         }
         return length(lid.normal) > 0.6 * shadow;
     };
-    std::ranges::stable_sort(part.lids, {}, [](const Lid& lid) { return -length(lid.normal); });
+    std::ranges::sort(part.lids, {}, [](const Lid& lid) { return -length(lid.normal); });
     return std::ranges::none_of(std::span(part.lids).first(std::min<std::size_t>(part.lids.size(), 4)), is_mouth);
 }
 

@@ -203,7 +203,7 @@ private:
 
 DistanceSamples sample_distances(const RepairedMesh& mesh, int dimensions, double pitch, double band,
                                  const std::optional<Box>& clip) {
-    if (!(pitch > 0 && std::isfinite(pitch) && band >= 0)) {
+    if (!std::isfinite(pitch + band) || pitch <= 0 || band < 0) {
         throw InputError(fmt::format("a distance field cannot have a pitch of {} and a band of {}", pitch, band));
     }
     Boundary boundary = boundary_of(mesh, dimensions);

@@ -41,8 +41,8 @@ void sort_around_edge(const TriangleMesh& mesh, std::vector<EdgeUse>& fan) {
     };
     const Triple u = normal(fan[0]);
     const Triple v = cross(unit(mesh.vertices[fan[0].high] - mesh.vertices[fan[0].low]), u);
-    std::ranges::stable_sort(fan, {},
-                             [&](const EdgeUse& use) { return std::atan2(dot(normal(use), v), dot(normal(use), u)); });
+    std::ranges::sort(fan, {},
+                      [&](const EdgeUse& use) { return std::atan2(dot(normal(use), v), dot(normal(use), u)); });
 }
 
 /// Joins the sides that face each other across each wedge between the triangles around an edge.
@@ -70,7 +70,7 @@ DisjointSets joined_sides(const TriangleMesh& mesh) {
         }
         // A patch that passes through the edge carries on by itself, since it may cut through the others there.
         std::vector<EdgeUse> by_patch(uses.begin(), uses.end());
-        std::ranges::stable_sort(by_patch, {}, patch);
+        std::ranges::sort(by_patch, {}, patch);
         std::vector<EdgeUse> fan;
         for (const EdgeUse& use : uses) {
             if (const auto same = std::ranges::equal_range(by_patch, patch(use), {}, patch); same.size() == 2) {

@@ -52,7 +52,7 @@ MeshEdges::MeshEdges(const TriangleMesh& mesh) {
         }
     }
     const auto ends = [](const EdgeUse& use) { return std::tuple(use.low, use.high); };
-    std::ranges::stable_sort(uses_, {}, ends);
+    std::ranges::sort(uses_, {}, [](const EdgeUse& use) { return std::tuple(use.low, use.high, use.triangle); });
     for (auto first = uses_.begin(); first != uses_.end();) {
         const auto last = std::find_if(first, uses_.end(), [&](const auto& use) { return ends(use) != ends(*first); });
         edges_.emplace_back(first, last);

@@ -23,16 +23,24 @@ Direction rounded(const Triple& v) {
     return {float(v[0]), float(v[1]), float(v[2])};
 }
 
+/// Any direction, for zero.
+Triple direction_of(const Triple& v) {
+    return length(v) > 1e-100 ? unit(v) : Triple{1, 0, 0};
+}
+
+Triple perpendicular(const Triple& direction) {
+    return unit(cross(direction, std::abs(direction[0]) < 0.5 ? Triple{1, 0, 0} : Triple{0, 1, 0}));
+}
+
 Facet facet_of(Triangle triangle) {
     const auto edge = [&](int k) { return triangle[(k + 1) % 3] - triangle[k]; };
     const int longest = std::max({0, 1, 2}, [&](int a, int b) { return length(edge(a)) < length(edge(b)); });
     std::ranges::rotate(triangle, triangle.begin() + longest);
 
     // A triangle without area lies in any plane through it.
-    const Triple u = length(edge(0)) > 0 ? unit(edge(0)) : Triple{1, 0, 0};
-    const Triple any_other = std::abs(u[0]) < 0.5 ? Triple{1, 0, 0} : Triple{0, 1, 0};
+    const Triple u = direction_of(edge(0));
     const bool has_area = length(cross(u, edge(1))) > 1e-9 * length(edge(0));
-    const Triple normal = unit(cross(u, has_area ? edge(1) : any_other));
+    const Triple normal = has_area ? unit(cross(u, edge(1))) : perpendicular(u);
     const Triple v = cross(normal, u);
 
     Facet facet{{rounded(u), rounded(v), rounded(normal)}, float(dot(normal, triangle[0])), {}};
@@ -45,31 +53,44 @@ Facet facet_of(Triangle triangle) {
     return facet;
 }
 
-Node node_of(const TriangleTree::Node& node, std::span<const Triangle> triangles) {
+/// The two directions across a mean normal along which the corners spread most and least, and that normal.
+std::array<Triple, 3> principal_axes(std::span<const Triangle> triangles) {
     Triple normal{};
+    Triple mean{};
     for (const Triangle& triangle : triangles) {
         const Triple own = vector_area(triangle);
         normal = dot(normal, own) < 0 ? normal - own : normal + own;
+        mean = mean + 1.0 / static_cast<double>(triangles.size()) * centroid(triangle);
     }
-    normal = unit(normal);
-    const Triple middle = center(node.box);
-    double lowest = infinity;
-    double highest = -infinity;
-    double radius_squared = 0;
+    normal = direction_of(normal);
+    const Triple u = perpendicular(normal);
+    const Triple v = cross(normal, u);
+    double cosine = 0; // Of twice the angle from u, in proportion.
+    double sine = 0;
     for (const Triangle& triangle : triangles) {
         for (const Triple& corner : triangle) {
-            const double height = dot(corner - middle, normal);
-            lowest = std::min(lowest, height);
-            highest = std::max(highest, height);
-            radius_squared = std::max(radius_squared, dot(corner - middle, corner - middle) - height * height);
+            const double x = dot(corner - mean, u);
+            const double y = dot(corner - mean, v);
+            cosine += x * x - y * y;
+            sine += 2 * x * y;
         }
     }
-    return {rounded(node.box.min),
-            rounded(node.box.max),
-            rounded(middle + (lowest + highest) / 2 * normal),
-            rounded(normal),
-            float(std::sqrt(radius_squared)),
-            float((highest - lowest) / 2),
+    const double angle = std::atan2(sine, cosine) / 2;
+    const Triple major = std::cos(angle) * u + std::sin(angle) * v;
+    return {major, cross(normal, major), normal};
+}
+
+Node node_of(const TriangleTree::Node& node, std::span<const Triangle> triangles) {
+    const auto [u, v, normal] = principal_axes(triangles);
+    Box box = empty_box;
+    for (const Triangle& triangle : triangles) {
+        for (const Triple& corner : triangle) {
+            grow(box, {dot(corner, u), dot(corner, v), dot(corner, normal)});
+        }
+    }
+    return {{rounded(u), rounded(v), rounded(normal)},
+            rounded(center(box)),
+            rounded(0.5 * (box.max - box.min)),
             node.first,
             node.last,
             node.second_child};
@@ -104,18 +125,11 @@ Floats distance_squared(const Facet& facet, const Packet& p) {
 
 /// A lower bound for the node's triangles.
 Floats distance_squared(const Node& node, const Packet& p) {
-    Floats to_box(0);
-    Floats to_center(0);
-    Packet offset;
+    Floats sum(0);
     for (int a = 0; a < 3; ++a) {
-        to_box += positive_squared(xsimd::max(node.low[a] - p[a], p[a] - node.high[a]));
-        offset[a] = p[a] - node.center[a];
-        to_center += offset[a] * offset[a];
+        sum += positive_squared(xsimd::abs(along(node.axes[a], p) - node.middle[a]) - node.half_size[a]);
     }
-    const Floats height = along(node.normal, offset);
-    const Floats across = xsimd::sqrt(xsimd::max(to_center - height * height, Floats(0)));
-    return xsimd::max(to_box, positive_squared(xsimd::abs(height) - node.half_thickness) +
-                                  positive_squared(across - node.radius));
+    return sum;
 }
 
 /// Depth first, and nearer child first.

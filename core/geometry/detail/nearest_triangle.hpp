@@ -16,14 +16,11 @@ public:
 
     using Direction = std::array<float, 3>;
 
-    /// A node's triangles lie in both its box and its disc, which fits a smooth patch at any tilt.
+    /// A box around a node's triangles, turned to fit a smooth patch or a bundle of slivers at any tilt.
     struct Node {
-        Direction low;
-        Direction high;
-        Direction center;
-        Direction normal;
-        float radius;
-        float half_thickness;
+        std::array<Direction, 3> axes;
+        Direction middle; ///< Along its axes.
+        Direction half_size;
         int first;
         int last;
         int second_child;

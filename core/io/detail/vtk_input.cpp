@@ -3,8 +3,6 @@
 #include <krene/core/error.hpp>
 
 #include <fmt/format.h>
-#include <vtkAlgorithm.h>
-#include <vtkDataArray.h>
 #include <vtkLogger.h>
 #include <vtkObjectFactory.h>
 #include <vtkOutputWindow.h>

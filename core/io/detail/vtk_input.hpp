@@ -2,12 +2,12 @@
 
 #include <krene/core/geometry/shape.hpp>
 
+#include <vtkAlgorithm.h>
+#include <vtkDataArray.h>
+
 #include <string>
 #include <string_view>
 #include <vector>
-
-class vtkAlgorithm;
-class vtkDataArray;
 
 namespace krene::io::detail {
 
