@@ -81,13 +81,14 @@ bool is_solid(const TriangleMesh& mesh, Part& part) {
         return false;
     }
 
-    // The mouth of a vessel, however deep, covers most of the shadow that the vessel casts through it.
+    // The mouth of a vessel, however deep, covers much of the shadow that the vessel casts through it. One triangle
+    // that is missing from a box covers half.
     const auto is_mouth = [&](const Lid& lid) {
         double shadow = 0;
         for (const int t : part.hull) {
             shadow += std::abs(dot(unit(lid.normal), vector_area(corners(mesh, t)))) / 2;
         }
-        return length(lid.normal) > 0.6 * shadow;
+        return length(lid.normal) > (lid.edges == 3 ? 0.6 : 0.45) * shadow;
     };
     std::ranges::sort(part.lids, {}, [](const Lid& lid) { return -length(lid.normal); });
     return std::ranges::none_of(std::span(part.lids).first(std::min<std::size_t>(part.lids.size(), 4)), is_mouth);

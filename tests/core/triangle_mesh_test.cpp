@@ -83,7 +83,7 @@ TEST(MeshRepair, PutsNoLidOnPlatesVesselsOrPipes) {
     expect_sheet(plate_mesh(4), 16);
     expect_sheet(tray, 4);
     expect_sheet(sphere_mesh(1, 12, 0.5), 24);
-    expect_sheet(sphere_mesh(1, 12, 0.65), 24);
+    expect_sheet(sphere_mesh(1, 12, 0.75), 24);
     expect_sheet(tube_mesh(1, 0.5), 48);
     expect_sheet(tube_mesh(1, 100), 48);
     expect_sheet(both(tube_mesh(1, 2), base), 24);

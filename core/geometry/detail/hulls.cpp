@@ -73,7 +73,9 @@ DisjointSets joined_sides(const TriangleMesh& mesh) {
         std::ranges::sort(by_patch, {}, patch);
         std::vector<EdgeUse> fan;
         for (const EdgeUse& use : uses) {
-            if (const auto same = std::ranges::equal_range(by_patch, patch(use), {}, patch); same.size() == 2) {
+            const std::span same(std::ranges::lower_bound(by_patch, patch(use), {}, patch),
+                                 std::ranges::upper_bound(by_patch, patch(use), {}, patch));
+            if (same.size() == 2) {
                 join_wedges(same, sides);
             } else {
                 fan.push_back(use);

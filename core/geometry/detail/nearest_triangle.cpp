@@ -35,7 +35,7 @@ Triple perpendicular(const Triple& direction) {
 Facet facet_of(Triangle triangle) {
     const auto edge = [&](int k) { return triangle[(k + 1) % 3] - triangle[k]; };
     const int longest = std::max({0, 1, 2}, [&](int a, int b) { return length(edge(a)) < length(edge(b)); });
-    std::ranges::rotate(triangle, triangle.begin() + longest);
+    std::rotate(triangle.begin(), triangle.begin() + longest, triangle.end());
 
     // A triangle without area lies in any plane through it.
     const Triple u = direction_of(edge(0));
