@@ -1,7 +1,20 @@
 krene_add_library(core
     SOURCES
         clocked_batch.cpp
+        geometry/detail/boundary.cpp
+        geometry/detail/distance_samples.cpp
+        geometry/detail/hulls.cpp
+        geometry/detail/mesh_edges.cpp
+        geometry/detail/nearest_triangle.cpp
+        geometry/detail/triangle_tree.cpp
+        geometry/distance_field.cpp
         geometry/lattice.cpp
+        geometry/mass_properties.cpp
+        geometry/mesh_repair.cpp
+        geometry/metaballs.cpp
+        geometry/sampled_mesh.cpp
+        geometry/triangle_mesh.cpp
+        host_loop.cpp
         neighbors/kd_tree.cpp
         neighbors/nearest.cpp
         neighbors/neighbor_search.cpp

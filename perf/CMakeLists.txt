@@ -4,3 +4,7 @@ krene_add_benchmark(flock_benchmark SOURCES flock_benchmark.cpp LIBRARIES krene:
 
 find_package(nanoflann REQUIRED)
 krene_add_benchmark(neighbor_benchmark SOURCES neighbor_benchmark.cpp LIBRARIES krene::core nanoflann::nanoflann)
+krene_add_benchmark(mesh_benchmark SOURCES mesh_benchmark.cpp LIBRARIES krene::core)
+if(KRENE_BUILD_APP)
+    krene_add_benchmark(surface_benchmark SOURCES surface_benchmark.cpp LIBRARIES krene::core krene::io)
+endif()
