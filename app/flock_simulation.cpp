@@ -24,13 +24,15 @@ Simulation prepare_flock(const Document& document) {
     const flock::Plan plan = flock::plan(scene.definition);
     flock::Definition& definition = scene.definition = plan.definition;
 
-    Simulation simulation = describe(
-        "A flock", scene, ports_of(definition, definition.time.end, scene.training, parameters_in(definition)), document);
+    Simulation simulation =
+        describe("A flock", scene, ports_of(definition, definition.time.end, scene.training, parameters_in(definition)),
+                 document);
     const TrainingPlan& training = simulation.training;
     const std::int64_t predators = std::ssize(definition.predators);
     simulation.counts = {{.name = "boids", .value = definition.flock.count}, {.name = "predators", .value = predators}};
-    simulation.derived = {{.name = "separation radius", .value = definition.flock.separation_radius.value(), .unit = "m"},
-                          {.name = "turn rate", .value = definition.flock.turn_rate.value(), .unit = "degrees/s"}};
+    simulation.derived = {
+        {.name = "separation radius", .value = definition.flock.separation_radius.value(), .unit = "m"},
+        {.name = "turn rate", .value = definition.flock.turn_rate.value(), .unit = "degrees/s"}};
     simulation.time_step = definition.time.step.value();
     simulation.memory_bytes = plan.memory_bytes;
     simulation.frame_file_bytes = io::vtu_bytes(definition.flock.count + predators, plan.frame_bytes);
@@ -41,7 +43,8 @@ Simulation prepare_flock(const Document& document) {
     simulation.make_batch = [definition](int worlds) { return flock::make_batch(definition, worlds); };
     simulation.make_gradient_problem = [definition, training] {
         flock::Definition checked = definition;
-        auto problem = gradient_problem(checked, checked.time.end, *checked.time.step, ProbeKind::polarisation, training);
+        auto problem =
+            gradient_problem(checked, checked.time.end, *checked.time.step, ProbeKind::polarisation, training);
         problem.batch = flock::make_batch(checked, 1);
         return problem;
     };

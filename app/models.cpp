@@ -13,7 +13,7 @@ struct ModelEntry {
 };
 
 constexpr std::array models{ModelEntry{.name = "sph", .prepare = prepare_sph},
- ModelEntry{.name = "flock", .prepare = prepare_flock}};
+                            ModelEntry{.name = "flock", .prepare = prepare_flock}};
 
 } // namespace
 

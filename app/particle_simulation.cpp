@@ -33,7 +33,8 @@ ModelPorts ports_of(const Stage& stage, double end, const TrainingScene& trainin
 void apply_parameters(const TrainingPlan& training, const ParameterPlaces& places) {
     for (const auto& [name, values] : training.start.parameters) {
         if (!places.contains(name)) {
-            throw InputError(fmt::format("{}: a run cannot replay {}, which is no key of a scene", training.origin, name));
+            throw InputError(
+                fmt::format("{}: a run cannot replay {}, which is no key of a scene", training.origin, name));
         }
         std::ranges::copy(values, places.at(name).begin());
     }

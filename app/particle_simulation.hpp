@@ -24,9 +24,16 @@ Simulation describe(const std::string& model, Scene scene, const ModelPorts& por
     const Stage& stage = scene.definition;
     Simulation simulation{.title = model + " in " + std::to_string(stage.dimensions) + "D, " +
                                    (stage.precision == Precision::single ? "single" : "double") + " precision",
-                          .scene = {}, .inputs = {},
-                          .schedule = Schedule(ports.end, scene.output.interval), .counts = {}, .derived = {},
-                          .target = stage.target, .training = {}, .make_model = {}, .make_batch = {}, .make_gradient_problem = {}};
+                          .scene = {},
+                          .inputs = {},
+                          .schedule = Schedule(ports.end, scene.output.interval),
+                          .counts = {},
+                          .derived = {},
+                          .target = stage.target,
+                          .training = {},
+                          .make_model = {},
+                          .make_batch = {},
+                          .make_gradient_problem = {}};
     scene.output.interval = simulation.schedule.interval();
     simulation.training = plan_training(scene.training, ports, document, simulation.inputs);
     simulation.scene = write_keys([&](Keys& keys) { scene.declare(keys); });

@@ -21,8 +21,8 @@ std::vector<Simulation::Quantity> derived_values(const sph::Settings& settings) 
 ParameterPlaces parameters_in(sph::Definition& definition) {
     const auto axes = [&](Triple& vector) { return std::span(vector).first(definition.dimensions); };
     ParameterPlaces places{{"gravity", axes(definition.gravity)},
-                                                    {"sph.viscosity", {&definition.sph.viscosity, 1}},
-                                                    {"sph.sound_speed", {&definition.sph.sound_speed.value(), 1}}};
+                           {"sph.viscosity", {&definition.sph.viscosity, 1}},
+                           {"sph.sound_speed", {&definition.sph.sound_speed.value(), 1}}};
     for (std::size_t k = 0; k < definition.fluids.size(); ++k) {
         places[element_key("fluid", k) + ".velocity"] = axes(definition.fluids[k].velocity);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <krene/autodiff/by_duals.hpp>
 #include <krene/autodiff/pair_adjoint.hpp>
 #include <krene/core/error.hpp>
 
@@ -10,6 +11,10 @@ namespace detail {
 /// A function or term that cannot run on a differentiating scalar declares `differentiable = false`.
 template <class Function>
 concept Differentiable = !requires { requires !Function::differentiable; };
+
+/// A pass's function that is long, or that branches, declares `by_duals = true`, and then needs no tape.
+template <class Function>
+concept ByDuals = requires { requires Function::by_duals; };
 
 template <class Input>
 inline constexpr bool is_sum = requires(Input input) { input.term; };
@@ -91,19 +96,26 @@ struct GainOfFinish {
         const auto by_out = block.load(pass.out.shadow);
         block.store(pass.out.shadow, zero<std::remove_const_t<decltype(by_out)>>());
 
-        Tape<T> tape;
-        const auto shared = variables(tape, coefficients);
-        const auto self = variables(tape, item);
         pass.inputs.apply([&](const auto&... input) {
-            [&](const auto&... argument) {
-                seed(tape, pass.finish(shared, self, argument...), by_out);
-                tape.sweep();
+            const auto receive = [&](const auto& by_shared, const auto& by_self, const auto&... by_input) {
                 [[maybe_unused]] Real* next_seeds = seeds;
-                (hand_on(input, block, adjoints_of(tape, argument), next_seeds), ...);
-            }(variables(tape, value(input, block, coefficients, item))...);
+                (hand_on(input, block, by_input, next_seeds), ...);
+                add_to_self(block, by_self);
+                add_to(block, pass.coefficients, by_shared);
+            };
+            if constexpr (ByDuals<decltype(pass.finish)>) {
+                pull_back_by_duals(pass.finish, by_out, receive, coefficients, item,
+                                   value(input, block, coefficients, item)...);
+            } else {
+                Tape<T> tape;
+                [&](const auto&... argument) {
+                    seed(tape, pass.finish(argument...), by_out);
+                    tape.sweep();
+                    receive(adjoints_of(tape, argument)...);
+                }(variables(tape, coefficients), variables(tape, item),
+                  variables(tape, value(input, block, coefficients, item))...);
+            }
         });
-        add_to_self(block, adjoints_of(tape, self));
-        add_to(block, pass.coefficients, adjoints_of(tape, shared));
     }
 };
 

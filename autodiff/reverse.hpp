@@ -43,7 +43,8 @@ public:
 
     /// Carries the seeds back to the inputs.
     KRENE_INLINE void sweep() {
-        if (KRENE_MAY_BE_CONSTANT(size_)) { // NOLINT(bugprone-branch-clone): only one of the loops is unrolled.
+        // NOLINTNEXTLINE(bugprone-branch-clone): only one of the loops is unrolled.
+        if (KRENE_MAY_BE_CONSTANT(size_) && KRENE_MAY_BE_CONSTANT(inputs_)) {
             KRENE_UNROLL_FULLY
             for (int node = size_ - 1; node >= inputs_; --node) {
                 pass_on(node);

@@ -20,8 +20,7 @@ public:
     /// Frees the old records first. The new ones are not initialised, so memory is taken only as steps are written.
     void reset(const std::string& label, int depth, Extent extent) {
         records_ = {};
-        records_ =
-            allocate_view<Storage>(label, depth, extent.worlds, extent.per_world);
+        records_ = allocate_view<Storage>(label, depth, extent.worlds, extent.per_world);
     }
 
     [[nodiscard]] int depth() const { return records_.extent_int(0); }

@@ -44,6 +44,14 @@
 #define KRENE_MAY_BE_CONSTANT(count) __builtin_constant_p(count)
 #endif
 
+// For what is too long to be compiled more than once.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define KRENE_KEEP_LOOP _Pragma("unroll 1")
+#else
+#define KRENE_KEEP_LOOP
+#endif
+#define KRENE_OUT_OF_LINE KOKKOS_FUNCTION __attribute__((noinline))
+
 // Applies a macro to each real type and number of dimensions that the library is compiled for.
 #define KRENE_FOR_EACH_SPACE(apply) apply(float, 2) apply(float, 3) apply(double, 2) apply(double, 3)
 

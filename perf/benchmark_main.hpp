@@ -50,7 +50,8 @@ inline void time_steps(benchmark::State& state, Model& model) {
     }
     state.SetItemsProcessed(state.iterations() * model.particles());
     for (const PhaseTime& phase : model.phase_times()) {
-        state.counters[phase.name + "_ns"] = 1e9 * phase.seconds / static_cast<double>(model.steps() * model.particles());
+        state.counters[phase.name + "_ns"] =
+            1e9 * phase.seconds / static_cast<double>(model.steps() * model.particles());
     }
 }
 

@@ -76,7 +76,8 @@ void step(benchmark::State& state, const std::string& case_name, const flock::De
 
 void add(const std::string& name, const flock::Definition& rules) {
     for (const std::int64_t boids : {1'000, 27'000, 125'000, 1'000'000}) {
-        perf::add_case("flock/" + name, boids, std::clamp<std::int64_t>(10'000'000 / boids, 5, 1000), step, name, rules);
+        perf::add_case("flock/" + name, boids, std::clamp<std::int64_t>(10'000'000 / boids, 5, 1000), step, name,
+                       rules);
     }
 }
 

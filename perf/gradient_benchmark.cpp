@@ -90,8 +90,8 @@ void add(const std::string& name, const sph::Definition& definition, int worlds)
 
 int main(int argc, char** argv) {
     return perf::benchmark_main(argc, argv, [] {
-    add("fountain", fountain(), 16);
-    add("surge_2d", surge(2, 0.0025), 1);
-    add("surge_3d", surge(3, 0.0125), 1);
+        add("fountain", fountain(), 16);
+        add("surge_2d", surge(2, 0.0025), 1);
+        add("surge_3d", surge(3, 0.0125), 1);
     });
 }

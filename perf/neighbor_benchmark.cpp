@@ -97,7 +97,8 @@ void count_neighbors(const Index& index, const Kokkos::View<const int*>& order, 
     for_each_block<float>(
         "count neighbours", {order.extent_int(0)}, KOKKOS_LAMBDA(const Block<float>& block) {
             int found[lane_count<float>] = {};
-            for_each_neighbor(index, block, load_points(block, index.coordinates), [&](int lane, int) { ++found[lane]; });
+            for_each_neighbor(index, block, load_points(block, index.coordinates),
+                              [&](int lane, int) { ++found[lane]; });
             for (int lane = 0; lane < block.count; ++lane) {
                 counts[order(block.first + lane)] = found[lane];
             }
@@ -145,8 +146,7 @@ void time_nanoflann(benchmark::State& state, const Case& given, const Search& se
     using Policy = Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::Schedule<Kokkos::Dynamic>>;
     perf::time(state, [&] {
         const Nanoflann tree(3, given, {16});
-        Kokkos::parallel_for("nanoflann", Policy(0, given.size()),
-                             [&](std::size_t i) { search(tree, tree.vAcc[i]); });
+        Kokkos::parallel_for("nanoflann", Policy(0, given.size()), [&](std::size_t i) { search(tree, tree.vAcc[i]); });
     });
 }
 

@@ -42,7 +42,8 @@ void step(benchmark::State& state, const std::string& numerics_name, const sph::
 
 void add(const std::string& name, const sph::Definition& numerics) {
     for (const std::int64_t particles : {10'000, 100'000, 1'000'000, 4'000'000}) {
-        perf::add_case("sph/" + name, particles, std::clamp<std::int64_t>(10'000'000 / particles, 5, 100), step, name, numerics);
+        perf::add_case("sph/" + name, particles, std::clamp<std::int64_t>(10'000'000 / particles, 5, 100), step, name,
+                       numerics);
     }
 }
 
@@ -50,16 +51,16 @@ void add(const std::string& name, const sph::Definition& numerics) {
 
 int main(int argc, char** argv) {
     return perf::benchmark_main(argc, argv, [] {
-    add("basic", basic());
-    add("default", {});
-    sph::Definition in_double;
-    in_double.precision = Precision::double_;
-    add("default_double", in_double);
-    sph::Definition flat;
-    flat.dimensions = 2;
-    add("default_2d", flat);
-    sph::Definition with_tree;
-    with_tree.neighbors = Structure::tree;
-    add("default_tree", with_tree);
+        add("basic", basic());
+        add("default", {});
+        sph::Definition in_double;
+        in_double.precision = Precision::double_;
+        add("default_double", in_double);
+        sph::Definition flat;
+        flat.dimensions = 2;
+        add("default_2d", flat);
+        sph::Definition with_tree;
+        with_tree.neighbors = Structure::tree;
+        add("default_tree", with_tree);
     });
 }

@@ -18,6 +18,13 @@ void declare(Keys& keys, Cylinder& cylinder) {
     keys.required("radius", cylinder.radius);
 }
 
+void declare(Keys& keys, Mesh& mesh) {
+    keys.required("file", mesh.file);
+    keys.optional("scale", mesh.scale);
+    keys.optional("rotate", mesh.rotate);
+    keys.optional("translate", mesh.translate);
+}
+
 } // namespace
 
 void declare_output(Keys& scene, Output& output) {
@@ -30,9 +37,9 @@ void declare_box(Keys& keys, Box& box) {
 }
 
 void declare_shape(Keys& keys, Shape& shape) {
-    constexpr std::array<Shape, std::variant_size_v<Shape>> blanks{Box{}, Sphere{}, Cylinder{}};
+    const std::array<Shape, std::variant_size_v<Shape>> blanks{Box{}, Sphere{}, Cylinder{}, Mesh{}};
     std::size_t kind = shape.index();
-    keys.one_table_of({"box", "sphere", "cylinder"}, kind, [&](Keys& inner) {
+    keys.one_table_of({"box", "sphere", "cylinder", "mesh"}, kind, [&](Keys& inner) {
         if (kind != shape.index()) {
             shape = blanks.at(kind);
         }

@@ -17,7 +17,7 @@ void declare_output(Keys& scene, Output& output);
 /// `min` and `max`.
 void declare_box(Keys& keys, Box& box);
 
-/// One of `box`, `sphere` and `cylinder`.
+/// One of `box`, `sphere`, `cylinder` and `mesh`.
 void declare_shape(Keys& keys, Shape& shape);
 
 } // namespace krene::app

@@ -1,7 +1,11 @@
 #pragma once
 
 #include <array>
+#include <memory>
+#include <optional>
+#include <string>
 #include <variant>
+#include <vector>
 
 namespace krene {
 
@@ -26,6 +30,20 @@ struct Cylinder {
     double radius = 0;
 };
 
-using Shape = std::variant<Box, Sphere, Cylinder>;
+struct RepairedMesh;
+struct SampledMesh;
+
+/// Triangles, which are scaled, rotated and translated in that order. In 2D, their cross-section at z = 0.
+struct Mesh {
+    std::string file{};
+    double scale = 1;
+    std::optional<std::vector<double>> rotate{}; ///< Degrees about x, y and z in turn, or about z alone.
+    Triple translate{};
+
+    std::shared_ptr<const RepairedMesh> surface{}; ///< Already placed. Whoever reads the file sets it.
+    std::shared_ptr<const SampledMesh> sampled{};  ///< Set by a model's plan.
+};
+
+using Shape = std::variant<Box, Sphere, Cylinder, Mesh>;
 
 } // namespace krene

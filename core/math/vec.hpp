@@ -86,6 +86,16 @@ KRENE_INLINE T norm_squared(const Vec<T, N>& v) {
     return dot(v, v);
 }
 
+/// In 2D, the component along z.
+template <class T, int N>
+KRENE_INLINE Vec<T, 2 * N - 3> cross(const Vec<T, N>& a, const Vec<T, N>& b) {
+    if constexpr (N == 2) {
+        return {a[0] * b[1] - a[1] * b[0]};
+    } else {
+        return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+    }
+}
+
 /// 1 / length^2, kept finite at zero length along with its derivative. It is exact for lengths above 1e-9.
 template <class T>
 KRENE_INLINE T guarded_inverse(const T& length_squared) {

@@ -11,7 +11,8 @@ namespace {
 /// Calls `write(query, n, point, distance)` for the nearest points to each of the sorted queries, and
 /// `announce(query)` well before.
 template <class Real, int D, class Announce, class Write>
-void search(const KdTree<Real, D>& tree, const KdTree<Real, D>& queries, int k, const Announce& announce, const Write& write) {
+void search(const KdTree<Real, D>& tree, const KdTree<Real, D>& queries, int k, const Announce& announce,
+            const Write& write) {
     const TreeIndex<Real, D> index = tree.index();
     const Vec<const Real*, D> coordinates = queries.index().coordinates;
     for_each_block<Real>(
@@ -51,11 +52,12 @@ void tabulate(const KdTree<Real, D>& tree, const KdTree<Real, D>& queries, int k
     int* indices = result.indices.data();
     Real* distances = result.distances.data();
     search(
-        tree, queries, k, KOKKOS_LAMBDA(int query) {
-   prefetch(indices + std::int64_t{order[query]} * k, 0, min(k, 32) * int{sizeof(int)});
-   prefetch(distances + std::int64_t{order[query]} * k, 0, min(k, 32) * int{sizeof(Real)});
-},
-KOKKOS_LAMBDA(int query, int n, int point, Real distance) {
+        tree, queries, k,
+        KOKKOS_LAMBDA(int query) {
+            prefetch(indices + std::int64_t{order[query]} * k, 0, min(k, 32) * int{sizeof(int)});
+            prefetch(distances + std::int64_t{order[query]} * k, 0, min(k, 32) * int{sizeof(Real)});
+        },
+        KOKKOS_LAMBDA(int query, int n, int point, Real distance) {
             const std::int64_t at = std::int64_t{order[query]} * k + n;
             indices[at] = point;
             distances[at] = distance;
@@ -70,7 +72,9 @@ void fill_rows(const KdTree<Real, D>& tree, int k, int* places, int* starts, int
             places[order[i]] = i;
             starts[i + 1] = (i + 1) * k;
         });
-    search(tree, tree, k, KOKKOS_LAMBDA(int){}, KOKKOS_LAMBDA(int query, int n, int point, Real) { rows[query * k + n] = places[point]; });
+    search(
+        tree, tree, k, KOKKOS_LAMBDA(int){},
+        KOKKOS_LAMBDA(int query, int n, int point, Real) { rows[query * k + n] = places[point]; });
 }
 
 /// Entries arrive in a column in an order that depends on the threads. Sorting makes it reproducible.

@@ -49,7 +49,7 @@ struct TreeIndex : SortedPoints<Real_, D> {
         Real least_tag[fan];
     };
 
-    const Real* tags = nullptr; ///< Of the sorted points.
+    const Real* tags = nullptr;         ///< Of the sorted points.
     const Siblings* siblings = nullptr; ///< By level from the leaves up, then by parent, then by world.
     int points = 0;                     ///< Per world.
     int worlds = 1;

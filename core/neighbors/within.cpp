@@ -65,8 +65,8 @@ Within tabulate(const Sorter& structure, const Index& index, const Points<Real, 
     sorted.build(queries, structure.extent().worlds);
     const int size = queries.extent_int(0);
     Within result{Kokkos::View<std::int64_t*>("within: starts", size + 1), {}};
-    Search<Index> search{index, structure.order().data(), sorted.index(), sorted.order().data(), radii,
-                         result.starts.data(), nullptr};
+    Search<Index> search{index, structure.order().data(), sorted.index(), sorted.order().data(),
+                         radii, result.starts.data(),     nullptr};
     for_each_block<Real>("within: count", sorted.extent(), search);
     const std::int64_t pairs = exclusive_scan("within: scan", result.starts, size + 1);
     if (pairs > available_memory() / std::int64_t{sizeof(int)}) {

@@ -21,7 +21,8 @@ int main(int argc, char** argv) {
     while (!flock->reached(definition.time.end)) {
         const double c = std::cos(flock->time() / 2);
         const double s = std::sin(flock->time() / 2);
-        flock->write(player, std::array{flock::BoidState{.position = {10 * c, 10 * s, 0}, .velocity = {-5 * s, 5 * c, 0}}});
+        flock->write(player,
+                     std::array{flock::BoidState{.position = {10 * c, 10 * s, 0}, .velocity = {-5 * s, 5 * c, 0}}});
         flock->step(definition.time.end);
         if (flock->steps() % 60 == 0) {
             const auto [x, y, z] = flock->read(tracked)[0].position;

@@ -70,6 +70,15 @@ def run(options: Options) -> Iterator[str]:
         yield markdown_table(
             "A whole step of a formed flock, in million boid-steps a second. The difference is the greater of Taichi's\n"
             "and Warp's from Krene after ten steps, as a share of the change in velocity (RMS).",
-            ["Boids", "Krene", "Other structure", "7 nearest", "Taichi", f"Warp x {options.threads}", "Krene / fastest peer", "Difference"],
+            [
+                "Boids",
+                "Krene",
+                "Other structure",
+                "7 nearest",
+                "Taichi",
+                f"Warp x {options.threads}",
+                "Krene / fastest peer",
+                "Difference",
+            ],
             rows,
         )

@@ -110,7 +110,9 @@ class Solver:
         steering = (match - rules.COHESION / rules.RADIUS * offsets) / (total + 0.1) + rules.SEPARATION * repulsion
         along = steering.dot(heading)
         across = steering - along * heading
-        speed = ti.math.clamp(speed + rules.RATE * (rules.SPEED * (along + 1) - speed), rules.MIN_SPEED, rules.MAX_SPEED)
+        speed = ti.math.clamp(
+            speed + rules.RATE * (rules.SPEED * (along + 1) - speed), rules.MIN_SPEED, rules.MAX_SPEED
+        )
         heading += ti.min(rules.RATE, rules.MOST_TURN * ti.rsqrt(across.norm_sqr() + 1e-18)) * across
         self.boids[i] = Boid(position, speed, heading.normalized(), self.ids[i])
 

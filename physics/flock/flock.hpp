@@ -10,7 +10,7 @@ namespace krene::flock {
 
 /// What a definition will cost, and the values that were derived for it.
 struct Plan {
-    Definition definition; ///< With every default filled in.
+    Definition definition;         ///< With every default filled in.
     std::int64_t memory_bytes = 0; ///< At the peak, with one frame of output.
     std::int64_t frame_bytes = 0;  ///< Of one Frame's arrays.
 };

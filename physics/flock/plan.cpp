@@ -28,7 +28,8 @@ void fill_defaults(Definition& definition) {
 void check_settings(const Checker& checker, const Settings& flock) {
     Checker::check_range("flock.count", flock.count, 1, 2e8);
     Checker::check_positive("flock.separation_radius", flock.separation_radius.value());
-    Checker::require(flock.separation_radius <= flock.radius, "flock.separation_radius", "must not be above flock.radius");
+    Checker::require(flock.separation_radius <= flock.radius, "flock.separation_radius",
+                     "must not be above flock.radius");
     Checker::check_range("flock.nearest", flock.nearest.value_or(1), 1, 255);
     Checker::check_range("flock.field_of_view", flock.field_of_view, 10, 360);
     Checker::check_positive("flock.sight", flock.sight.value());
@@ -81,8 +82,9 @@ void settle_step(Definition& definition) {
     const double natural = flock.separation_radius.value() / (10 * fastest * strongest);
     Checker::check_time(definition.time.end, definition.time.step);
     definition.time.step = definition.time.step.value_or(std::min(natural, definition.time.end));
-    Checker::require(*definition.time.step * fastest <= flock.radius, "time.step",
-                     fmt::format("must be at most {:g} s, in which a boid flies its whole radius", flock.radius / fastest));
+    Checker::require(
+        *definition.time.step * fastest <= flock.radius, "time.step",
+        fmt::format("must be at most {:g} s, in which a boid flies its whole radius", flock.radius / fastest));
 }
 
 } // namespace

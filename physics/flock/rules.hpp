@@ -32,12 +32,13 @@ struct Weights {
 /// Flies straight on. A boid that meets a surface after all glances off it.
 template <class Real, int D>
 struct Fly {
+    static constexpr bool by_duals = true;
     Enclosure<Real, D> enclosure;
 
     template <class T>
     KRENE_INLINE Boid<T, D> operator()(const Weights<T, D>& k, const Boid<T, D>& boid) const {
-        const Motion<T, D> motion =
-            enclosure.collide(boid.position, Motion<T, D>{boid.position + k.step * boid.speed * boid.heading, boid.heading});
+        const Motion<T, D> motion = enclosure.collide(
+            boid.position, Motion<T, D>{boid.position + k.step * boid.speed * boid.heading, boid.heading});
         const auto stopped = norm_squared(values_of(motion.velocity)) < Real(0.5);
         return {motion.position, boid.speed, select(stopped, T(-1) * boid.heading, motion.velocity), boid.predator};
     }
@@ -97,7 +98,9 @@ struct Surroundings {
 
     template <class T>
     KRENE_INLINE Urges<T, D> operator()(const Vec<T, D>& position) const {
-        const auto alarm = [&](const T& distance) { return T(8) * square(max(T(1) - T(inverse_sight) * distance, T(0))); };
+        const auto alarm = [&](const T& distance) {
+            return T(8) * square(max(T(1) - T(inverse_sight) * distance, T(0)));
+        };
         auto urges = zero<Urges<T, D>>();
         KRENE_UNROLL
         for (int a = 0; a < D; ++a) {
@@ -105,8 +108,9 @@ struct Surroundings {
                 urges.away[a] = alarm(position[a]) - alarm(T(enclosure.size[a]) - position[a]);
             }
         }
-        for (int k = 0; k < enclosure.obstacle_count; ++k) {
-            const Proximity<T, D> surface = enclosure.obstacles[k].proximity(position, enclosure.periodicity);
+        for (int k = 0; k < enclosure.count; ++k) {
+            const Proximity<T, D> surface =
+                Obstacles<Real, D>{enclosure.solids + k, 1, enclosure.periodicity}.proximity(position);
             urges.away += alarm(surface.distance) * surface.normal;
         }
         for (int k = 0; k < goal_count; ++k) {
@@ -119,6 +123,7 @@ struct Surroundings {
 
 template <class Real, int D>
 struct Steer {
+    static constexpr bool by_duals = true;
     Surroundings<Real, D> surroundings;
     Real speed;
     Real min_speed;
@@ -127,12 +132,13 @@ struct Steer {
     Real most_turn;     ///< The tangent of the greatest angle in a step.
 
     template <class T>
-    KRENE_INLINE Boid<T, D> operator()(const Weights<T, D>& k, const Boid<T, D>& boid, const Company<T, D>& others) const {
+    KRENE_INLINE Boid<T, D> operator()(const Weights<T, D>& k, const Boid<T, D>& boid,
+                                       const Company<T, D>& others) const {
         const auto hunts = T(0.5F) < boid.predator;
         const T pace = select(hunts, T(predator_pace), T(1));
         const T flocks = select(hunts, T(0), T(1));
         const Real radius = surroundings.radius;
-        const Urges<T, D> urges = primitive(surroundings, boid.position);
+        const Urges<T, D> urges = surroundings(boid.position);
 
         // The tenth makes a first companion's pull fade in, where a plain mean would jump.
         const T mean = T(1) / (others.weight + T(0.1F));

@@ -16,7 +16,8 @@ template <class Real, int D>
 std::vector<Lure<Real, D>> lures_of(const Definition& definition) {
     std::vector<Lure<Real, D>> lures;
     for (const Goal& goal : definition.goals) {
-        lures.push_back({vec<Real, D>(vec<double, 3>(goal.at) - vec<double, 3>(definition.domain.min)), Real(goal.weight)});
+        lures.push_back(
+            {vec<Real, D>(vec<double, 3>(goal.at) - vec<double, 3>(definition.domain.min)), Real(goal.weight)});
     }
     return lures;
 }

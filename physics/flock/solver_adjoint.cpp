@@ -14,7 +14,8 @@ std::vector<Weights<Real, D>> Solver<Real, D>::reverse(Slots slots, Adjoint<Real
     return by_weights_.collect();
 }
 
-#define KRENE_INSTANTIATE(Real, D) template std::vector<Weights<Real, D>> Solver<Real, D>::reverse(Slots, Adjoint<Real>&);
+#define KRENE_INSTANTIATE(Real, D)                                                                                     \
+    template std::vector<Weights<Real, D>> Solver<Real, D>::reverse(Slots, Adjoint<Real>&);
 KRENE_FOR_EACH_SPACE(KRENE_INSTANTIATE)
 
 } // namespace krene::flock

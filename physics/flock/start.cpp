@@ -12,27 +12,17 @@ namespace {
 
 enum class Draw : std::uint8_t { place, heading };
 
-/// In 2D a box has no depth, and would hold nothing.
-Solid<double, 3> deepened(Solid<double, 3> solid, int dimensions) {
-    solid.half_size[2] = dimensions == 2 ? std::numeric_limits<float>::max() : solid.half_size[2];
-    return solid;
-}
-
 } // namespace
 
 Start::Start(const Definition& definition)
     : definition_(definition),
       region_(Solid<double, 3>::from(definition.flock.start.value_or(Box{definition.domain.min, definition.domain.max}),
                                      definition.domain.min)),
-      obstacles_(solids_of<double, 3>(definition.obstacles, definition.domain)),
-      enclosure_(enclosure_of<double, 3>(definition.domain, obstacles_, 0, clearance_of(definition.flock))) {
-    for (auto& obstacle : obstacles_) {
-        obstacle = deepened(obstacle, definition.dimensions);
-    }
-}
+      obstacles_(solids_of<double, 3>(definition.obstacles, definition.domain, Side::host)),
+      enclosure_(enclosure_of<double, 3>(definition.domain, obstacles_, 0, clearance_of(definition.flock))) {}
 
 bool Start::is_free(const Vec<double, 3>& place) const {
-    bool free = obstacles_.empty() || enclosure_.nearest_obstacle(place).distance > 0;
+    bool free = obstacles_.empty() || enclosure_.proximity(place).distance > 0;
     for (int a = 0; a < definition_.dimensions; ++a) {
         free = free && (definition_.domain.periodic[a] || (place[a] >= 0 && place[a] <= enclosure_.size[a]));
     }
@@ -47,7 +37,7 @@ Vec<double, 3> Start::place(int id) const {
         for (int a = 0; a < definition_.dimensions; ++a) {
             point[a] = region_.center[a] + random.uniform(3 * attempt + a, -1, 1) * region_.half_size[a];
         }
-        if (deepened(region_, definition_.dimensions).proximity(point).distance <= 0 && is_free(point)) {
+        if (region_.proximity(point).distance <= 0 && is_free(point)) {
             return point;
         }
     }

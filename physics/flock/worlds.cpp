@@ -19,7 +19,8 @@ void fill_frame(Frame& frame, const Domain& domain, const Crowd<Boid<Real, D>>& 
     fill_field<Real>(
         frame.fields[2], "heading", size, 3,
         KOKKOS_LAMBDA(std::int64_t i, int a) { return a < D ? boids[i].heading[a] : 0; });
-    fill_field<Real>(frame.fields[3], "predator", size, 1, KOKKOS_LAMBDA(std::int64_t i, int) { return boids[i].predator; });
+    fill_field<Real>(
+        frame.fields[3], "predator", size, 1, KOKKOS_LAMBDA(std::int64_t i, int) { return boids[i].predator; });
 }
 
 } // namespace

@@ -25,11 +25,11 @@ Periodicity<Real, D> periodicity_of(const Domain& domain) {
 
 /// The `shape` of each item.
 template <class Real, int D, class Item>
-std::vector<Solid<Real, D>> solids_of(const std::vector<Item>& items, const Domain& domain) {
+std::vector<Solid<Real, D>> solids_of(const std::vector<Item>& items, const Domain& domain, Side side = Side::device) {
     std::vector<Solid<Real, D>> solids;
     solids.reserve(items.size());
     for (const Item& item : items) {
-        solids.push_back(Solid<Real, D>::from(item.shape, domain.min));
+        solids.push_back(Solid<Real, D>::from(item.shape, domain.min, side));
     }
     return solids;
 }
@@ -37,8 +37,9 @@ std::vector<Solid<Real, D>> solids_of(const std::vector<Item>& items, const Doma
 /// The obstacles must outlive it.
 template <class Real, int D, class Solids>
 Enclosure<Real, D> enclosure_of(const Domain& domain, const Solids& obstacles, double restitution, double clearance) {
-    return {vec<Real, D>(size_of(domain)), periodicity_of<Real, D>(domain), obstacles.data(),
-            static_cast<int>(obstacles.size()), Real(restitution), Real(clearance)};
+    return {{obstacles.data(), static_cast<int>(obstacles.size()), periodicity_of<Real, D>(domain), Real(restitution),
+             Real(clearance)},
+            vec<Real, D>(size_of(domain))};
 }
 
 /// Whether the scene lies so far from zero that its coordinates need doubles, though its offsets do not.

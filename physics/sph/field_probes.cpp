@@ -57,7 +57,8 @@ auto probe_pass(const Flow<Real, D>& flow, const FixedPoints<Place<Real, D>, D>&
 template <class Real, int D>
 FieldProbes<Real, D>::FieldProbes(const Definition& definition, const Layout& layout, int worlds)
     : places_("probe places", lay_out(definition, layout), worlds,
-              Real(definition.sph.support.value() * definition.sph.spacing), periodicity_of<Real, D>(definition.domain)),
+              Real(definition.sph.support.value() * definition.sph.spacing),
+              periodicity_of<Real, D>(definition.domain)),
       sorted_place_(places_.extent().total()), readings_("probe readings", sorted_place_.size()),
       shadow_("shadow of the probe readings", sorted_place_.size()), host_(sorted_place_.size()) {
     const auto order = places_.order();

@@ -11,7 +11,7 @@
 
 namespace krene::sph {
 
-template <class Real, int D, bool Obstacles = true>
+template <class Real, int D, bool HasObstacles = true>
 struct KickAndDrift {
     Enclosure<Real, D> enclosure;
     const Solid<Real, D>* actuators = nullptr;
@@ -25,7 +25,8 @@ struct KickAndDrift {
         auto inside = Vec<Value, most_actuators>::filled(0);
         for (int k = 0; k < actuator_count; ++k) {
             inside[k] =
-                select(actuators[k].proximity(place, enclosure.periodicity).distance < Real(0), Value(1), Value(0));
+                select(Obstacles<Real, D>{actuators + k, 1, enclosure.periodicity}.proximity(place).distance < Real(0),
+                       Value(1), Value(0));
         }
         // Over every actuator that there could be, so that the adjoint's tape has a fixed length.
         Vec<T, D> push = T(inside[0]) * drive.pushes[0];
@@ -34,7 +35,7 @@ struct KickAndDrift {
             push += T(inside[k]) * drive.pushes[k];
         }
         velocity += drive.step * push;
-        const Motion<T, D> motion = enclosure.template collide<Obstacles>(
+        const Motion<T, D> motion = enclosure.template collide<HasObstacles>(
             particle.position, Motion<T, D>{particle.position + drive.step * velocity, velocity});
         return {motion.position, particle.compression, motion.velocity, particle.acceleration};
     }

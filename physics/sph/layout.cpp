@@ -8,19 +8,6 @@
 
 namespace krene::sph {
 
-namespace {
-
-/// A shape as a 3D solid. In 2D a box is given depth, so that the plane z = 0 passes through its inside.
-Solid<double, 3> solid_of(const Definition& definition, const Shape& shape) {
-    auto solid = Solid<double, 3>::from(shape, definition.domain.min);
-    if (definition.dimensions == 2) {
-        solid.half_size[2] = solid.half_size[0] + solid.half_size[1];
-    }
-    return solid;
-}
-
-} // namespace
-
 int vertical_axis(const Definition& definition) {
     int vertical = definition.dimensions - 1;
     for (int a = vertical - 1; a >= 0; --a) {
@@ -38,12 +25,8 @@ Layout::Layout(const Definition& definition)
       // Enough for full support of a particle that has come within a quarter of a spacing of the surface.
       layers_(static_cast<int>(std::ceil(definition.sph.support.value() - 0.75))) {
     periodicity_ = periodicity_of<double, 3>(definition.domain);
-    for (const Fluid& fluid : definition.fluids) {
-        fluids_.push_back(solid_of(definition, fluid.shape));
-    }
-    for (const Obstacle& obstacle : definition.obstacles) {
-        obstacles_.push_back(solid_of(definition, obstacle.shape));
-    }
+    fluids_ = solids_of<double, 3>(definition.fluids, definition.domain, Side::host);
+    obstacles_ = solids_of<double, 3>(definition.obstacles, definition.domain, Side::host);
 }
 
 /// Points are nudged along the diagonal, so that one on a face falls to the same side wherever the scene lies, and

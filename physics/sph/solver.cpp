@@ -50,13 +50,19 @@ Solver<Real, D>::Solver(const Problem& problem, const Layout& layout, int most_p
           {std::max({extent_.per_world, static_cast<int>(problem.plan.wall_particles), most_places}), extent_.worlds})),
       kernel_(normalised_kernel(problem.plan.definition, layout.lattice()).template as<Real>()),
       tait_{problem.plan.definition.sph.exponent}, density_method_(problem.plan.definition.sph.density_method),
-      obstacles_(to_device("obstacles", solids_of<Real, D>(problem.plan.definition.obstacles, problem.plan.definition.domain))),
-      actuators_(to_device("actuators", solids_of<Real, D>(problem.plan.definition.actuators, problem.plan.definition.domain))),
-      drift_{enclosure_of<Real, D>(problem.plan.definition.domain, obstacles_, problem.plan.definition.walls.restitution.value(), 0.005 * problem.plan.definition.sph.spacing), actuators_.data(), actuators_.extent_int(0)},
-      walls_("walls", walls_of<Real, D>(problem.plan, layout), extent_.worlds, kernel_.radius, drift_.enclosure.periodicity),
+      obstacles_(to_device("obstacles",
+                           solids_of<Real, D>(problem.plan.definition.obstacles, problem.plan.definition.domain))),
+      actuators_(to_device("actuators",
+                           solids_of<Real, D>(problem.plan.definition.actuators, problem.plan.definition.domain))),
+      drift_{enclosure_of<Real, D>(problem.plan.definition.domain, obstacles_,
+                                   problem.plan.definition.walls.restitution.value(),
+                                   0.005 * problem.plan.definition.sph.spacing),
+             actuators_.data(), actuators_.extent_int(0)},
+      walls_("walls", walls_of<Real, D>(problem.plan, layout), extent_.worlds, kernel_.radius,
+             drift_.enclosure.periodicity),
       coefficients_("coefficients", extent_.worlds), drives_("drives", extent_.worlds),
-      particles_(problem.plan.definition, extent_, kernel_.radius, problem.batch.has_value()), lists_(extent_, usual_neighbors(problem.plan.definition)),
-      extremes_("extremes", blocks_of<Real>(extent_)) {
+      particles_(problem.plan.definition, extent_, kernel_.radius, problem.batch.has_value()),
+      lists_(extent_, usual_neighbors(problem.plan.definition)), extremes_("extremes", blocks_of<Real>(extent_)) {
     allocate(2, 0);
 }
 

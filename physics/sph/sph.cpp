@@ -2,10 +2,10 @@
 
 #include <krene/core/error.hpp>
 #include <krene/core/runtime.hpp>
+#include <krene/physics/particles/checker.hpp>
 #include <krene/physics/sph/calm_start.hpp>
 #include <krene/physics/sph/checks.hpp>
 #include <krene/physics/sph/defaults.hpp>
-#include <krene/physics/particles/checker.hpp>
 #include <krene/physics/sph/worlds.hpp>
 
 #include <fmt/core.h>
@@ -34,8 +34,9 @@ struct Footprint {
 };
 
 std::unique_ptr<ClockedBatch> make_worlds(const Problem& problem) {
-    return problem.plan.definition.with_space(
-        [&]<class Real, int D>() -> std::unique_ptr<ClockedBatch> { return std::make_unique<Worlds<Real, D>>(problem); });
+    return problem.plan.definition.with_space([&]<class Real, int D>() -> std::unique_ptr<ClockedBatch> {
+        return std::make_unique<Worlds<Real, D>>(problem);
+    });
 }
 
 double volume(const Solid<double, 3>& solid, int dimensions) {
@@ -148,7 +149,8 @@ Plan plan(const Definition& definition) {
 
 std::unique_ptr<Model> make_model(const Definition& definition) {
     const Plan planned = plan(definition);
-    return std::make_unique<OneWorld<>>(make_worlds({planned, lattice_seeds(planned.definition), !definition.sph.sound_speed}));
+    return std::make_unique<OneWorld<>>(
+        make_worlds({planned, lattice_seeds(planned.definition), !definition.sph.sound_speed}));
 }
 
 std::unique_ptr<Batch> make_batch(const Definition& definition, int worlds) {

@@ -39,10 +39,12 @@ template <class Real, int D>
 Worlds<Real, D>::Worlds(const Problem& problem)
     : ClockedBatch(problem.batch.value_or(1), problem.plan.definition.time.end, problem.plan.definition.time.step),
       definition_(problem.plan.definition), layout_(definition_), seeds_(problem.seeds),
-      guard_compression_(problem.guard_compression),
-      field_probes_(definition_, layout_, worlds()), solver_(problem, layout_, field_probes_.places()),
-      particle_probes_(definition_, [&](const auto& visit) { seeds_([&](const Seed& seed) { visit(vec<double, D>(seed.position)); }); },
-      solver_.extent(), settings()) {
+      guard_compression_(problem.guard_compression), field_probes_(definition_, layout_, worlds()),
+      solver_(problem, layout_, field_probes_.places()),
+      particle_probes_(
+          definition_,
+          [&](const auto& visit) { seeds_([&](const Seed& seed) { visit(vec<double, D>(seed.position)); }); },
+          solver_.extent(), settings()) {
     declare_parameters();
 }
 
@@ -85,26 +87,26 @@ template <class Real, int D>
 void Worlds<Real, D>::place_particles() {
     fluid_ends_.assign(definition_.fluids.size(), 0);
     solver_.particles().start([&](const auto& add) {
-    for (int world = 0; world < worlds(); ++world) {
-        std::vector<Point> faster;
-        faster.reserve(definition_.fluids.size());
-        for (std::size_t k = 0; k < definition_.fluids.size(); ++k) {
-            faster.push_back(vec<double, D>(settings().held(indexed_key("fluid", k, "velocity"), world)) -
-                             vec<double, D>(definition_.fluids[k].velocity));
+        for (int world = 0; world < worlds(); ++world) {
+            std::vector<Point> faster;
+            faster.reserve(definition_.fluids.size());
+            for (std::size_t k = 0; k < definition_.fluids.size(); ++k) {
+                faster.push_back(vec<double, D>(settings().held(indexed_key("fluid", k, "velocity"), world)) -
+                                 vec<double, D>(definition_.fluids[k].velocity));
+            }
+            const auto positions = settings().held("initial.positions", world);
+            const auto velocities = settings().held("initial.velocities", world);
+            int id = 0;
+            seeds_([&](const Seed& seed) {
+                const auto of_this = [&](std::span<const double> all) {
+                    return all.empty() ? Point{} : vec<double, D>(all.subspan(std::size_t{D} * id));
+                };
+                const Point position = vec<double, D>(seed.position) + of_this(positions);
+                const Point velocity = vec<double, D>(seed.velocity) + faster[seed.fluid] + of_this(velocities);
+                add({vec<Real, D>(position), Real(seed.compression), vec<Real, D>(velocity), {}});
+                fluid_ends_[seed.fluid] = ++id;
+            });
         }
-        const auto positions = settings().held("initial.positions", world);
-        const auto velocities = settings().held("initial.velocities", world);
-        int id = 0;
-        seeds_([&](const Seed& seed) {
-            const auto of_this = [&](std::span<const double> all) {
-                return all.empty() ? Point{} : vec<double, D>(all.subspan(std::size_t{D} * id));
-            };
-            const Point position = vec<double, D>(seed.position) + of_this(positions);
-            const Point velocity = vec<double, D>(seed.velocity) + faster[seed.fluid] + of_this(velocities);
-            add({vec<Real, D>(position), Real(seed.compression), vec<Real, D>(velocity), {}});
-            fluid_ends_[seed.fluid] = ++id;
-        });
-    }
     });
 }
 
@@ -150,8 +152,7 @@ void Worlds<Real, D>::inspect(const Step& step, Slots slots) {
     for (int w = 0; w < worlds(); ++w) {
         World& world = worlds_[w];
         world.extremes = extremes[w];
-        world.watchdog.check({step.number, step.times[w],
-                              std::sqrt(extremes[w].speed_squared), extremes[w].broken > 0,
+        world.watchdog.check({step.number, step.times[w], std::sqrt(extremes[w].speed_squared), extremes[w].broken > 0,
                               extremes[w].compressed / static_cast<double>(solver_.extent().per_world)});
     }
 }

@@ -22,8 +22,8 @@ TEST_F(FlockScene, TheShippedFlockPolarises) {
 
 TEST_F(FlockScene, TheSavedSceneRepeatsARunOnAnyNumberOfThreads) {
     for (const std::string setting : {"neighbors=hash", "neighbors=tree", "flock.nearest=6"}) {
-        succeed({"run", shipped, "--out", "a", "--overwrite", "--set", "time.end=2", "--set", "flock.count=5000", "--set",
-                 setting, "--kokkos-num-threads=1"});
+        succeed({"run", shipped, "--out", "a", "--overwrite", "--set", "time.end=2", "--set", "flock.count=5000",
+                 "--set", setting, "--kokkos-num-threads=1"});
         succeed({"run", "a/scene.toml", "--out", "b", "--overwrite", "--kokkos-num-threads=2"});
         EXPECT_TRUE(results_in("a") == results_in("b")) << setting;
     }

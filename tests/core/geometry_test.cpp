@@ -81,7 +81,7 @@ TEST(Enclosure, AWallReturnsItsShareOfTheNormalSpeed) {
 
 TEST(Enclosure, NothingEntersOverlappingObstaclesOrSlipsUnderOne) {
     const auto solids = sample_solids();
-    Enclosure<double, 3> enclosure{{4, 4, 4}, {}, solids.data(), 3, 0.5, 1e-3};
+    Enclosure<double, 3> enclosure{{solids.data(), 3, {}, 0.5, 1e-3}, {4, 4, 4}};
     Random random(2);
     Point position{0.25, 0.1, 3.5};
     for (int step = 0; step < 100'000; ++step) {

@@ -53,7 +53,8 @@ Point shortest(const Definition& definition, Point offset) {
 /// The equations of docs/flocks.md over all pairs, for a wrapping domain with round obstacles.
 class Reference {
 public:
-    Reference(const Definition& filled, std::vector<BoidState> boids) : d_(filled), f_(d_.flock), boids_(std::move(boids)) {
+    Reference(const Definition& filled, std::vector<BoidState> boids)
+        : d_(filled), f_(d_.flock), boids_(std::move(boids)) {
         for (BoidState& boid : boids_) {
             for (int a = 0; a < 3; ++a) {
                 boid.position[a] += *d_.time.step * boid.velocity[a];
@@ -74,7 +75,8 @@ public:
         const double angle = std::min(std::atan(rate * length(across)), *f_.turn_rate * *d_.time.step * degree);
         const Point turned = std::cos(angle) * heading + std::sin(angle) / std::max(length(across), 1e-300) * across;
         return std::clamp(speed + rate * (pace * f_.speed * (1 + along) - speed), pace * *f_.min_speed,
-                          pace * *f_.max_speed) * turned;
+                          pace * *f_.max_speed) *
+               turned;
     }
 
 private:
@@ -104,7 +106,8 @@ private:
             if (i < f_.count) {
                 social += weight * alignment / f_.speed * (point(boids_[j].velocity) - point(boids_[i].velocity));
                 repulsion -= (separation * std::max(*f_.separation_radius / distance - 1, 0.0) +
-                              (j < f_.count ? 0 : 8 * fear * near)) * toward;
+                              (j < f_.count ? 0 : 8 * fear * near)) *
+                             toward;
             }
         }
         return 1 / total * social + repulsion;
@@ -115,7 +118,8 @@ private:
         for (const flock::Obstacle& obstacle : d_.obstacles) {
             const auto& ball = std::get<Sphere>(obstacle.shape);
             const Point away = shortest(d_, position(i) - point(ball.center));
-            sum += 8 * f_.weights[3] * square(std::max(1 - (length(away) - ball.radius) / *f_.sight, 0.0)) / length(away) * away;
+            sum += 8 * f_.weights[3] * square(std::max(1 - (length(away) - ball.radius) / *f_.sight, 0.0)) /
+                   length(away) * away;
         }
         for (const flock::Goal& goal : d_.goals) {
             const Point toward = shortest(d_, point(goal.at) - position(i));
@@ -140,7 +144,8 @@ Definition busy_flock(unsigned seed, bool wraps) {
     definition.flock.nearest = seed % 3 == 0 ? std::optional(random.integer(1, 9)) : std::nullopt;
     definition.neighbors = seed % 3 == 1 ? Structure::hash : Structure::tree;
     definition.flock.field_of_view = seed % 4 == 0 ? 360 : random.real(90, 350);
-    std::generate(definition.flock.weights.begin(), definition.flock.weights.end(), [&] { return random.real(0.3, 2); });
+    std::generate(definition.flock.weights.begin(), definition.flock.weights.end(),
+                  [&] { return random.real(0.3, 2); });
     definition.obstacles = {{Sphere{place(6), 1.5}}};
     definition.goals = {{place(3), 0.4}};
     definition.predators = {{place(2)}, {place(10)}};
@@ -165,7 +170,8 @@ TEST(Flock, AStepEqualsAllPairs) {
 
 TEST(Flock, ProbesEqualBruteForceAndTheFrameHasHeadings) {
     Definition definition = busy_flock(1, true);
-    definition.probes = {{"order", ProbeKind::polarisation}, {"gap", ProbeKind::nearest}, {"one", ProbeKind::position, {}, 17}};
+    definition.probes = {
+        {"order", ProbeKind::polarisation}, {"gap", ProbeKind::nearest}, {"one", ProbeKind::position, {}, 17}};
     const auto model = flock::make_model(definition);
     run_until(*model, 2);
     const std::vector<BoidState> boids = boids_of(*model);
@@ -175,7 +181,8 @@ TEST(Flock, ProbesEqualBruteForceAndTheFrameHasHeadings) {
         headings += 1 / length(point(boids[i].velocity)) * point(boids[i].velocity);
         double gap = 1e9;
         for (int j = 0; j < std::ssize(boids); ++j) {
-            gap = std::min(gap, j == i ? gap : length(shortest(definition, point(boids[i].position) - point(boids[j].position))));
+            gap = std::min(
+                gap, j == i ? gap : length(shortest(definition, point(boids[i].position) - point(boids[j].position))));
         }
         gaps += gap;
     }
@@ -187,7 +194,8 @@ TEST(Flock, ProbesEqualBruteForceAndTheFrameHasHeadings) {
     model->snapshot(frame);
     ASSERT_EQ(frame.fields[2].name, "heading");
     const Point velocity = point(boids[std::get<std::vector<std::int64_t>>(frame.fields[0].values)[0]].velocity);
-    EXPECT_NEAR(dot(vec<double, 3>(std::get<std::vector<double>>(frame.fields[2].values)), velocity), length(velocity), 1e-12);
+    EXPECT_NEAR(dot(vec<double, 3>(std::get<std::vector<double>>(frame.fields[2].values)), velocity), length(velocity),
+                1e-12);
 }
 
 TEST(Flock, RandomHeadingsPolariseWithoutCollapsing) {
@@ -208,7 +216,8 @@ TEST(Flock, BoidsKeepToTheirLimitsAndOutOfSolids) {
     for (const double avoidance : {1.0, 0.0}) {
         Definition definition = cube(3, 300, 30, false);
         definition.flock.weights[3] = avoidance;
-        definition.obstacles = {{Sphere{{15, 15, 15}, 5}}, {Box{{0, 0, 0}, {8, 30, 6}}}, {Cylinder{{22, 8, 0}, {22, 8, 30}, 2}}};
+        definition.obstacles = {
+            {Sphere{{15, 15, 15}, 5}}, {Box{{0, 0, 0}, {8, 30, 6}}}, {Cylinder{{22, 8, 0}, {22, 8, 30}, 2}}};
         definition.goals = {{{15, 15, 15}, 0.5}};
         const auto model = flock::make_model(definition);
         int sharp_turns = 0;
@@ -217,7 +226,8 @@ TEST(Flock, BoidsKeepToTheirLimitsAndOutOfSolids) {
             const std::vector<BoidState> boids = boids_of(*model);
             for (std::size_t i = 0; i < boids.size(); ++i) {
                 for (const flock::Obstacle& obstacle : definition.obstacles) {
-                    ASSERT_GT((Solid<double, 3>::from(obstacle.shape, {}).proximity(point(boids[i].position)).distance), 0);
+                    ASSERT_GT((Solid<double, 3>::from(obstacle.shape, {}).proximity(point(boids[i].position)).distance),
+                              0);
                 }
                 ASSERT_THAT(boids[i].position, testing::Each(testing::AllOf(testing::Gt(0), testing::Lt(30))));
                 const Point now = point(boids[i].velocity);
@@ -299,7 +309,8 @@ TEST(Flock, AHostWritesSingleBoidsAndABadWriteChangesNothing) {
     const std::vector<std::int64_t> ids{40, 3};
     const BoidState good{{1, 2, 3}, {0, 4, 0}};
     const auto before = boids_of(*model);
-    for (const BoidState& bad : {BoidState{{-1, 2, 3}}, BoidState{{6, 7, 6}}, BoidState{{1, 2, 3}, {std::nan(""), 0, 0}}}) {
+    for (const BoidState& bad :
+         {BoidState{{-1, 2, 3}}, BoidState{{6, 7, 6}}, BoidState{{1, 2, 3}, {std::nan(""), 0, 0}}}) {
         EXPECT_THROW(model->write(ids, std::vector{good, bad}), InputError);
     }
     EXPECT_THROW(model->write(std::vector<std::int64_t>{3, 3}, std::vector{good, good}), InputError);
@@ -319,8 +330,11 @@ Definition probed_flock(unsigned seed) {
     Definition definition = busy_flock(seed, seed % 4 < 2);
     definition.time.end = 0.6;
     definition.target = definition.goals[0].at;
-    definition.probes = {{"order", ProbeKind::polarisation}, {"gap", ProbeKind::nearest}, {"one", ProbeKind::position, {}, 5},
-                         {"hawk", ProbeKind::position, {}, 151}, {"miss", ProbeKind::distance}};
+    definition.probes = {{"order", ProbeKind::polarisation},
+                         {"gap", ProbeKind::nearest},
+                         {"one", ProbeKind::position, {}, 5},
+                         {"hawk", ProbeKind::position, {}, 151},
+                         {"miss", ProbeKind::distance}};
     return definition;
 }
 
@@ -363,7 +377,8 @@ TEST(Flock, RefusesBadValuesByKey) {
     for (const auto& [key, spoil] : cases) {
         Definition definition = cube(3, 10, 40, true);
         spoil(definition);
-        EXPECT_THAT([&] { flock::plan(definition); }, testing::Throws<InputError>(testing::Property(&InputError::key, key)));
+        EXPECT_THAT([&] { flock::plan(definition); },
+                    testing::Throws<InputError>(testing::Property(&InputError::key, key)));
     }
 }
 

@@ -42,7 +42,8 @@ public:
         // Off the lattice, where ties and clamps would put the run on a kink.
         for (const Batch::Parameter& parameter : batch_->parameters()) {
             if (parameter.name == "initial.positions") {
-                batch_->set_parameter(parameter.name, batch_->worlds() - 1, random_values(random, parameter.size, 0.003));
+                batch_->set_parameter(parameter.name, batch_->worlds() - 1,
+                                      random_values(random, parameter.size, 0.003));
             }
         }
     }
@@ -136,9 +137,9 @@ inline void expect_central_differences(std::unique_ptr<Batch> one_world, int mos
             << name;
     }
     if (batch.controls() > 0) {
-    EXPECT_LT(error_of(experiment, Values(experiment.controls), by_controls, 1,
-                       [&](const Values& values) { experiment.controls = values; }),
-              tolerance);
+        EXPECT_LT(error_of(experiment, Values(experiment.controls), by_controls, 1,
+                           [&](const Values& values) { experiment.controls = values; }),
+                  tolerance);
     }
 }
 

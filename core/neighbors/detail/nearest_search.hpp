@@ -101,8 +101,9 @@ private:
         const T existing = Real(count_bits(index_.children_of(level, parent)));
         for (int first = 0; first < fan; first += width) {
             store_lanes(children.gap_squared + first, index_.gap_squared(boxes, first, low_, high_));
-            store_lanes(children.priority + first, select(lane_numbers<Real>() + Real(first) < existing,
-                                                          index_.gap_squared(boxes, first, middle_, middle_), infinity()));
+            store_lanes(children.priority + first,
+                        select(lane_numbers<Real>() + Real(first) < existing,
+                               index_.gap_squared(boxes, first, middle_, middle_), infinity()));
         }
     }
 
@@ -168,7 +169,8 @@ private:
         Rank<T> displaced = point;
         // Once the lists are nearly right, most points enter only their second halves.
         const int half = wanted_ / 2;
-        for (int n = half > 0 && !any(point.distance_squared <= best_[half - 1].distance_squared) ? half : 0; n < wanted_; ++n) {
+        for (int n = half > 0 && !any(point.distance_squared <= best_[half - 1].distance_squared) ? half : 0;
+             n < wanted_; ++n) {
             const Rank<T> held = best_[n];
             const auto moves = point < held;
             best_[n] = choose(moves, displaced, held);
