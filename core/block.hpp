@@ -8,6 +8,8 @@
 #include <krene/core/math/detail/transpose.hpp>
 #endif
 
+#include <bit>
+
 namespace krene {
 
 /// How many items there are. The worlds of a batch lie one after another in every array.
@@ -106,10 +108,12 @@ struct Blocks {
 
     [[nodiscard]] KRENE_INLINE int per_world() const { return blocks_of<Real>(extent).per_world; }
 
-    /// Blocks differ in their neighbour counts, so threads take them a few at a time.
+    /// Blocks differ in their neighbour counts, so threads take them in chunks. Each chunk costs a lock.
     [[nodiscard]] auto policy() const {
         using Policy = Kokkos::RangePolicy<Kokkos::Schedule<Kokkos::Dynamic>, Kokkos::IndexType<int>>;
-        return Policy(0, per_world() * extent.worlds);
+        const int blocks = per_world() * extent.worlds;
+        const unsigned chunk = min(max(blocks / (8 * ExecutionSpace().concurrency()), 16), 256);
+        return Policy(0, blocks, Kokkos::ChunkSize(static_cast<int>(std::bit_floor(chunk))));
     }
 
     [[nodiscard]] KRENE_INLINE Block<Real> operator[](int block) const {

@@ -106,7 +106,8 @@ public:
 
     /// Both children keep their points in order, so each node's first has its least index.
     KRENE_INLINE void partition(int axis, int rank, const Cut<Real>& cut, const Columns<Real, D>& to) const {
-        crew_.scan(packs_, [&](int pack, std::int64_t& counts, bool is_final) {
+        // By value, since every store could otherwise have changed a pointer.
+        crew_.scan(packs_, [*this, axis, rank, cut, to](int pack, std::int64_t& counts, bool is_final) {
             const T key = load(axis, pack);
             unsigned left = lane_bits(key < T(cut.pivot)) & active(pack);
             unsigned tied = cut.ties > 0 ? lane_bits(key <= T(cut.pivot)) & active(pack) & ~left : 0;
@@ -252,6 +253,9 @@ KdTree<Real, D>::KdTree(const Periodicity<Real, D>& periodicity)
     index_.periodicity = periodicity;
     index_.span = Vec<Real, D>::filled(6);
     index_.level_starts = level_starts_.data();
+    for (int a = 0; a < D; ++a) {
+        index_.way_round[a] = periodicity.period[a] > 0 ? periodicity.period[a] : std::numeric_limits<Real>::max() / 2;
+    }
 }
 
 template <class Real, int D>
@@ -302,10 +306,11 @@ void KdTree<Real, D>::build(const Points<Real, D>& points, int worlds) {
     }
     lay_out({size / worlds, worlds});
 
+    const int threads = ExecutionSpace().concurrency();
     for (int height = top; height >= 0;) {
         // A CPU thread finishes a subtree that fits its cache, once there are enough of them to go round.
         const int tasks = index_.nodes_at(height) * worlds;
-        const bool finishes = lane_count<Real> > 1 && height <= (tasks >= 4 * ExecutionSpace().concurrency() ? 10 : 5);
+        const bool finishes = lane_count<Real> > 1 && (tasks >= 8 * threads ? height <= 10 : tasks >= threads && height <= 5);
         const int bottom = finishes ? 0 : height;
         for_each_task("tree: split", tasks, Index::leaf_size << height,
                       Splitter<Real, D>{index_, siblings_.data(), {copies[0], copies[1]}, height, bottom});

@@ -55,6 +55,7 @@ struct TreeIndex : SortedPoints<Real_, D> {
     int worlds = 1;
     int levels = 0;
     const int* level_starts = nullptr;
+    Vec<Real, D> way_round{}; ///< The period, or on an open axis more than any distance.
 
     [[nodiscard]] KRENE_INLINE int nodes_at(int height) const { return ((points - 1) / leaf_size >> height) + 1; }
 
@@ -75,11 +76,7 @@ struct TreeIndex : SortedPoints<Real_, D> {
         for (int a = 0; a < D; ++a) {
             const T above = load_lanes(boxes.low[a] + first) - high[a];
             const T below = low[a] - load_lanes(boxes.high[a] + first);
-            gap[a] = max(above, below);
-            if (this->periodicity.period[a] > 0) {
-                gap[a] = min(gap[a], min(above, below) + this->periodicity.period[a]);
-            }
-            gap[a] = max(gap[a], T(0));
+            gap[a] = max(min(max(above, below), min(above, below) + way_round[a]), T(0));
         }
         return norm_squared(gap);
     }
@@ -108,10 +105,25 @@ struct TreeIndex : SortedPoints<Real_, D> {
             if (waiting[level] == 0) {
                 ++level;
                 parent >>= heights_per_level;
-            } else if (level == 0) {
-                for (; waiting[0] != 0; waiting[0] &= waiting[0] - 1) {
-                    const int first = (parent * fan + lowest_bit(waiting[0])) * leaf_size;
-                    visit(world * points + first, world * points + min(first + leaf_size, points));
+            } else if (level <= 1) {
+                // The families of leaves are all tested before any is visited, so that the tests overlap.
+                unsigned leaves[fan];
+                int firsts[fan];
+                int families = 0;
+                for (unsigned rest = level == 0 ? 1 : waiting[1]; rest != 0; rest &= rest - 1, ++families) {
+                    const int family = parent * fan + lowest_bit(rest);
+                    leaves[families] = children_in_reach(0, family);
+                    firsts[families] = world * points + family * fan * leaf_size;
+                }
+                waiting[level] = 0;
+                const int end = (world + 1) * points;
+                for (int k = 0; k < families; ++k) {
+                    for (unsigned rest = leaves[k]; rest != 0;) {
+                        // Adjacent leaves make one run: adding the lowest bit carries to the end of it.
+                        const unsigned carried = rest + (rest & -rest);
+                        visit(firsts[k] + lowest_bit(rest) * leaf_size, min(firsts[k] + lowest_bit(carried) * leaf_size, end));
+                        rest &= carried;
+                    }
                 }
             } else {
                 parent = parent * fan + lowest_bit(waiting[level]);

@@ -58,7 +58,7 @@ def move(grid: Grid, positions: Vectors, motions: Motions, ids: Ints, ordered: M
 
 @wp.func
 def list_run(grid: Grid, position: wp.vec3, cells: wp.vec2i, entries: Ints, end: int) -> int:
-    j, stop = grid.first[unsigned(cells[0])], grid.first[unsigned(cells[1])]
+    j, stop = int(grid.first[unsigned(cells[0])]), int(grid.first[unsigned(cells[1])])
     while j < stop:
         entries[unsigned(wp.min(end, MOST_NEIGHBOURS - 1))] = j
         end += int(wp.length_sq(position - grid.position[unsigned(j)]) < RADIUS * RADIUS)

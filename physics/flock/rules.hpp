@@ -141,7 +141,7 @@ struct Steer {
         const Urges<T, D> urges = surroundings(boid.position);
 
         // The tenth makes a first companion's pull fade in, where a plain mean would jump.
-        const T mean = T(1) / (others.weight + T(0.1F));
+        const T mean = T(1) / (others.weight + T(Real(0.1)));
         const T pull = T(-1 / radius) * mean * select(hunts, T(4) * k.chase, k.cohesion);
         const T match = T(1 / speed) * mean * flocks * k.alignment;
         const Vec<T, D> steering = pull * others.offset +
