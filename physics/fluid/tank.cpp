@@ -1,0 +1,293 @@
+#include <krene/physics/fluid/tank.hpp>
+
+#include <krene/autodiff/by_duals.hpp>
+#include <krene/core/scan.hpp>
+
+#include <fmt/core.h>
+
+namespace krene {
+
+namespace {
+
+template <class Record>
+Kokkos::View<Record*> part_of(Record* records, int first, int count) {
+    return Kokkos::View<Record*>(records + first, count);
+}
+
+template <int D>
+Vec<double, 3> in_three(const Vec<double, D>& vector) {
+    return vec<double, 3>(joined(vector, Vec<double, 1>{}));
+}
+
+/// Lists the particles that are in no sink, and returns their number.
+template <class Real, int D>
+int list_kept(const Obstacles<Real, D>& sinks, int count, const Particle<Real, D>* particles,
+              const Kokkos::View<int*>& places, int* kept) {
+    for_each_block<Real>(
+        "sinks: mark", {count}, KOKKOS_LAMBDA(const Block<Real>& block) {
+            const unsigned inside = lane_bits(sinks.proximity(block.load(particles).position).distance < Real(0));
+            for (int lane = 0; lane < block.count; ++lane) {
+                places(block.first + lane) = static_cast<int>(~inside >> lane & 1U);
+            }
+        });
+    const int remaining = exclusive_scan("sinks: scan", places, count + 1);
+    Kokkos::parallel_for(
+        "sinks: list", remaining < count ? count : 0, KOKKOS_LAMBDA(int i) {
+            if (places(i + 1) > places(i)) {
+                kept[places(i)] = i;
+            }
+        });
+    return remaining;
+}
+
+} // namespace
+
+template <class Real, int D>
+Tank<Real, D>::Tank(const FluidStage& stage, const Filling& filling, TankSetup setup)
+    : stage_(stage), setup_(std::move(setup)),
+      particles_(stage, {static_cast<int>(setup_.population.limit), setup_.batch.value_or(1)}, Real(setup_.radius),
+                 setup_.batch.has_value()),
+      sinks_(to_device("sinks", volumes_of<Real, D>(stage.sinks, stage.domain, Side::device))),
+      bodies_(stage, stage.bodies, filling.obstacles()) {
+    for (const Tap& tap : stage.taps) {
+        nozzles_.emplace_back(tap, filling.lattice(), stage.domain.min);
+    }
+    const Extent capacity = particles_.capacity();
+    if (!stage.sinks.empty()) {
+        reserve(places_, "sinks: places", capacity.total() + 1);
+        reserve(kept_, "sinks: kept", capacity.total());
+    }
+    if (!stage.bodies.empty()) {
+        std::vector<Solid<Real, D>> solids;
+        for (const Rigid& rigid : bodies_.rigids()) {
+            solids.push_back(rigid.solid_on<Real, D>(Side::device));
+        }
+        body_solids_ = to_device("bodies", solids);
+        nudged_ = allocate_view<Kokkos::View<Record*>>("nudged particles", capacity.total());
+        strikes_ = {"body contact", blocks_of<Real>(capacity)};
+    }
+}
+
+template <class Real, int D>
+void Tank<Real, D>::declare(Parameters& parameters) const {
+    parameters.declare({"gravity", D}, leading(D, stage_.gravity));
+    for (std::size_t k = 0; k < stage_.fluids.size(); ++k) {
+        parameters.declare({indexed_key("fluid", k, "velocity"), D}, leading(D, stage_.fluids[k].velocity));
+    }
+    for (std::size_t k = 0; k < stage_.taps.size(); ++k) {
+        parameters.declare({indexed_key("tap", k, "at"), D}, leading(D, stage_.taps[k].at));
+        parameters.declare({indexed_key("tap", k, "direction"), D}, leading(D, stage_.taps[k].direction));
+    }
+    bodies_.declare(parameters);
+    if (const auto size = static_cast<int>(D * setup_.population.at_start); size > 0) {
+        parameters.declare({"initial.positions", size});
+        parameters.declare({"initial.velocities", size});
+    }
+}
+
+template <class Real, int D>
+void Tank<Real, D>::allocate(int states, int records) {
+    particles_.allocate(states, records > 0);
+    poured_.assign(states, {});
+    bodies_.allocate(states);
+    if (records > 0 && bodies_.size() > 0) {
+        reserve(by_nudged_, "shadow of the nudged particles", nudged_.size());
+        by_meeting_ = {"shadow of the body contact", blocks_of<Real>(particles_.capacity())};
+    }
+}
+
+template <class Real, int D>
+std::int64_t Tank<Real, D>::fixed_bytes() const {
+    return static_cast<std::int64_t>(2 * bytes_of(places_, kept_, nudged_));
+}
+
+template <class Real, int D>
+void Tank<Real, D>::start(const Parameters& parameters) {
+    using Point = Vec<double, D>;
+    const auto count = static_cast<int>(setup_.population.at_start);
+    fluid_ends_.assign(stage_.fluids.size(), 0);
+    particles_.start(count, [&](const auto& add) {
+        for (int world = 0; count > 0 && world < particles_.capacity().worlds; ++world) {
+            std::vector<Point> faster(1 + stage_.fluids.size());
+            for (std::size_t k = 0; k < stage_.fluids.size(); ++k) {
+                faster[k + 1] = vec<double, D>(parameters.held(indexed_key("fluid", k, "velocity"), world)) -
+                                vec<double, D>(stage_.fluids[k].velocity);
+            }
+            const auto positions = parameters.held("initial.positions", world);
+            const auto velocities = parameters.held("initial.velocities", world);
+            int id = 0;
+            setup_.seeds([&](const Seed& seed) {
+                const auto of_this = [&](std::span<const double> all) {
+                    return all.empty() ? Point{} : vec<double, D>(all.subspan(std::size_t{D} * id));
+                };
+                const Point position = vec<double, D>(seed.position) + of_this(positions);
+                const Point velocity = vec<double, D>(seed.velocity) + faster[seed.fluid + 1] + of_this(velocities);
+                add({vec<Real, D>(position), Real(seed.compression), vec<Real, D>(velocity), {}});
+                ++id;
+                if (seed.fluid >= 0) {
+                    fluid_ends_[seed.fluid] = id;
+                }
+            });
+        }
+    });
+    aims_.clear();
+    for (std::size_t k = 0; k < nozzles_.size(); ++k) {
+        const auto vector = [&](const char* name) { return in_three(vec<double, D>(parameters.held(indexed_key("tap", k, name), 0))); };
+        aims_.push_back({vector("at") - vec<double, 3>(stage_.domain.min), vector("direction")});
+    }
+    by_aims_.assign(nozzles_.size(), {});
+    poured_[0] = {0, count, std::vector<double>(nozzles_.size())};
+    bodies_.start(parameters);
+}
+
+template <class Real, int D>
+template <class Visit>
+void Tank<Real, D>::for_each_drop(const Visit& visit) const {
+    const Poured& before = poured_[slots_.from];
+    for (std::size_t k = 0; k < nozzles_.size(); ++k) {
+        for (double layer = before.layers[k]; layer < nozzles_[k].layers_by(before.time); ++layer) {
+            for (const Vec<double, 2>& hole : nozzles_[k].holes()) {
+                visit(k, hole, nozzles_[k].lead(layer, before.time));
+            }
+        }
+    }
+}
+
+template <class Real, int D>
+void Tank<Real, D>::pour() {
+    const Poured& before = poured_[slots_.from];
+    const int room = particles_.capacity().per_world - particles_.crowd(slots_.from).extent.per_world;
+    std::vector<Record> drops;
+    for_each_drop([&](std::size_t k, const Vec<double, 2>& hole, double lead) {
+        if (std::ssize(drops) == room) {
+            throw RunError(fmt::format("tap[{}] reached the limit of {} particles at t = {:.6g} s. Raise particle_limit, "
+                                       "add a sink, or close the tap sooner",
+                                       k, particles_.capacity().per_world, before.time));
+        }
+        const Motion<double, 3> drop = nozzles_[k].emit(aims_[k], hole, lead);
+        drops.push_back({vec<Real, D>(drop.position), 0, vec<Real, D>(drop.velocity), {}});
+    });
+    particles_.append(drops, before.next_id);
+    Poured& after = poured_[slots_.to] = {step_.time, before.next_id + std::ssize(drops), {}};
+    for (const Nozzle& nozzle : nozzles_) {
+        after.layers.push_back(nozzle.layers_by(before.time));
+    }
+}
+
+template <class Real, int D>
+void Tank<Real, D>::reverse_pouring() {
+    const std::vector<Record> by_drops = particles_.take_shadow_of_appended();
+    auto by_drop = by_drops.begin();
+    for_each_drop([&](std::size_t k, const Vec<double, 2>& hole, double lead) {
+        const Motion<double, 3> adjoint{in_three(vec<double, D>(by_drop->position)), in_three(vec<double, D>(by_drop->velocity))};
+        pull_back_by_duals([&](const auto& aim) { return nozzles_[k].emit(aim, hole, lead); }, adjoint,
+                           [&](const Aim<double>& gain) { Add{}(by_aims_[k], gain); }, aims_[k]);
+        ++by_drop;
+    });
+}
+
+template <class Real, int D>
+void Tank<Real, D>::drain() {
+    const Obstacles<Real, D> sinks{sinks_.data(), sinks_.extent_int(0), periodicity_of<Real, D>(stage_.domain)};
+    const int count = particles_.sources();
+    if (const int remaining = list_kept(sinks, count, particles_.field(slots_.from).values, places_, kept_.data()); remaining < count) {
+        particles_.keep_only(kept_.data(), remaining);
+    }
+}
+
+template <class Real, int D>
+BodyContact<Real, D> Tank<Real, D>::contact_of(int body) const {
+    return {{body_solids_.data() + body, 1, {}, Real(setup_.restitution), Real(setup_.clearance)},
+            periodicity_of<Real, D>(stage_.domain),
+            {Real(setup_.clearance), Real(setup_.stick_distance)}};
+}
+
+template <class Real, int D>
+Meeting<Real, D> Tank<Real, D>::meeting_of(int body) const {
+    return convert<Real>(Meeting<double, D>{bodies_.moves()[body], step_.grip, step_.length, step_.lead});
+}
+
+template <class Real, int D>
+void Tank<Real, D>::begin_step(Slots slots, const Step& step) {
+    slots_ = slots;
+    step_ = step;
+    particles_.begin_step(slots);
+    if (!nozzles_.empty()) {
+        pour();
+    }
+    if (sinks_.size() > 0) {
+        drain();
+    }
+    if (bodies_.size() == 0) {
+        return;
+    }
+    bodies_.advance(slots, step.time, step.length);
+    const int count = particles_.sources();
+    Record* records = particles_.field(slots.from).values;
+    Kokkos::deep_copy(part_of(nudged_.data(), 0, count), part_of(records, 0, count));
+    for (int body = 0; body < bodies_.size(); ++body) {
+        const Strike<D> strike = meet_body(contact_of(body), meeting_of(body), count, records, nudged_.data(), strikes_);
+        bodies_.add_load(body, force_per_impulse() * vec<double, 3 * D - 3>(strike), setup_.mass * strike[3 * D - 3]);
+    }
+}
+
+template <class Real, int D>
+auto Tank<Real, D>::source() const -> Field<Record> {
+    const Field<Record> state = particles_.field(slots_.from);
+    return {bodies_.size() > 0 ? nudged_.data() : state.values, state.shadow};
+}
+
+template <class Real, int D>
+Grip<double, D> Tank<Real, D>::reverse() {
+    Grip<double, D> by_grip{};
+    if (bodies_.size() > 0) {
+        // A nudged particle is the particle plus its changes, so the shadow that the model left stays, and gains theirs.
+        const int count = particles_.sources();
+        const Field<Record> state = particles_.field(slots_.from);
+        Kokkos::deep_copy(part_of(by_nudged_.data(), 0, count), part_of(state.shadow, 0, count));
+        for (int body = 0; body < bodies_.size(); ++body) {
+            const auto by_impulse = convert<Real>(force_per_impulse() * bodies_.by_load(body));
+            const auto gain = convert<double>(
+                reverse_meeting(contact_of(body), meeting_of(body), count, state, by_nudged_.data(), by_impulse, by_meeting_));
+            Add{}(bodies_.by_move(body), gain.move);
+            Add{}(by_grip, gain.grip);
+        }
+        bodies_.reverse_motion();
+    }
+    if (!nozzles_.empty()) {
+        reverse_pouring();
+    }
+    return by_grip;
+}
+
+template <class Real, int D>
+void Tank<Real, D>::add_gradient(std::string_view name, int world, std::span<double> gradient) const {
+    bodies_.add_gradient(name, gradient);
+    // Sums one member of the starting particles' shadows from `first` up to `last`, as often as fits the gradient.
+    const auto add_particles = [&](Vec<Real, D> Record::* member, int first, int last) {
+        const std::vector<Record> shadow = particles_.shadow_of(world);
+        for (int i = D * first; i < D * last; ++i) {
+            gradient[i % gradient.size()] += (shadow[i / D].*member)[i % D];
+        }
+    };
+    if (name == "initial.positions" || name == "initial.velocities") {
+        add_particles(name == "initial.positions" ? &Record::position : &Record::velocity, 0, static_cast<int>(setup_.population.at_start));
+    }
+    for (int k = 0, first = 0; k < std::ssize(fluid_ends_); first = std::max(first, fluid_ends_[k++])) {
+        if (name == indexed_key("fluid", k, "velocity")) {
+            add_particles(&Record::velocity, first, fluid_ends_[k]);
+        }
+    }
+    for (std::size_t k = 0; k < by_aims_.size(); ++k) {
+        if (name == indexed_key("tap", k, "at") || name == indexed_key("tap", k, "direction")) {
+            std::copy_n((name.ends_with("at") ? by_aims_[k].at : by_aims_[k].direction).components, D, gradient.begin());
+        }
+    }
+}
+
+template class Tank<float, 2>;
+template class Tank<float, 3>;
+template class Tank<double, 2>;
+template class Tank<double, 3>;
+
+} // namespace krene
