@@ -7,6 +7,8 @@ krene_add_library(app
         commands.cpp common_files.cpp console.cpp input_files.cpp models.cpp process.cpp progress.cpp runner.cpp
         schedule.cpp sph_simulation.cpp summary.cpp units.cpp
         flock_simulation.cpp particle_simulation.cpp scene/flock_scene.cpp scene/stage_keys.cpp
+        fluid_simulation.cpp geometry_files.cpp viscoelastic_simulation.cpp scene/fluid_keys.cpp
+        scene/viscoelastic_scene.cpp
         scene/common_keys.cpp scene/document.cpp scene/override.cpp scene/reader.cpp scene/spelling.cpp
         scene/sph_scene.cpp scene/training_scene.cpp scene/values.cpp scene/writer.cpp
         training/command.cpp training/json_files.cpp training/plan.cpp training/plan_controller.cpp

@@ -1,5 +1,6 @@
 #include <krene/app/models.hpp>
 
+#include <krene/app/geometry_files.hpp>
 #include <krene/app/particle_simulation.hpp>
 #include <krene/app/scene/flock_scene.hpp>
 #include <krene/core/io/vtu.hpp>
@@ -21,12 +22,18 @@ ParameterPlaces parameters_in(flock::Definition& definition) {
 Simulation prepare_flock(const Document& document) {
     FlockScene scene;
     read_keys(document, [&](Keys& keys) { scene.declare(keys); });
+    InputFiles inputs;
+    const GeometryFiles files{document, inputs};
+    files.load("obstacle", scene.definition.obstacles);
+    if (std::optional<Shape>& start = scene.definition.flock.start) {
+        files.load("flock.start", *start);
+    }
     const flock::Plan plan = flock::plan(scene.definition);
     flock::Definition& definition = scene.definition = plan.definition;
 
     Simulation simulation =
         describe("A flock", scene, ports_of(definition, definition.time.end, scene.training, parameters_in(definition)),
-                 document);
+                 document, std::move(inputs));
     const TrainingPlan& training = simulation.training;
     const std::int64_t predators = std::ssize(definition.predators);
     simulation.counts = {{.name = "boids", .value = definition.flock.count}, {.name = "predators", .value = predators}};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <krene/app/scene/document.hpp>
+
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -18,6 +20,22 @@ class InputFiles {
 public:
     /// Valid until the next call. Throws InputError, which calls the file a `kind`.
     const InputFile& read(const std::filesystem::path& path, std::string_view kind);
+
+    /// Has `parser` read the file `name`, which the scene gives at `key`, and changes `name` to that of its copy.
+    template <class Parser>
+    auto parse(const Document& document, const std::string& key, std::string& name, std::string_view kind,
+               const Parser& parser) {
+        if (name.empty()) {
+            throw InputError(key, "is empty");
+        }
+        try {
+            const InputFile& file = read(document.resolve(key, name), kind);
+            name = file.copy;
+            return parser(file);
+        } catch (const InputError& error) {
+            throw InputError(key, error.what());
+        }
+    }
 
     [[nodiscard]] const std::vector<InputFile>& files() const { return files_; }
 

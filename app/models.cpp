@@ -13,6 +13,7 @@ struct ModelEntry {
 };
 
 constexpr std::array models{ModelEntry{.name = "sph", .prepare = prepare_sph},
+                            ModelEntry{.name = "viscoelastic", .prepare = prepare_viscoelastic},
                             ModelEntry{.name = "flock", .prepare = prepare_flock}};
 
 } // namespace

@@ -20,12 +20,13 @@ ModelPorts ports_of(const Stage& stage, double end, const TrainingScene& trainin
 
 /// Fills in what does not depend on the model. `scene` has every default but those of output and training.
 template <class Scene>
-Simulation describe(const std::string& model, Scene scene, const ModelPorts& ports, const Document& document) {
+Simulation describe(const std::string& model, Scene scene, const ModelPorts& ports, const Document& document,
+                    InputFiles inputs) {
     const Stage& stage = scene.definition;
     Simulation simulation{.title = model + " in " + std::to_string(stage.dimensions) + "D, " +
                                    (stage.precision == Precision::single ? "single" : "double") + " precision",
                           .scene = {},
-                          .inputs = {},
+                          .inputs = std::move(inputs),
                           .schedule = Schedule(ports.end, scene.output.interval),
                           .counts = {},
                           .derived = {},

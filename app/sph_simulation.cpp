@@ -1,6 +1,7 @@
 #include <krene/app/models.hpp>
 
-#include <krene/app/particle_simulation.hpp>
+#include <krene/app/fluid_simulation.hpp>
+#include <krene/app/geometry_files.hpp>
 #include <krene/app/scene/sph_scene.hpp>
 #include <krene/core/io/vtu.hpp>
 #include <krene/physics/sph/sph.hpp>
@@ -19,27 +20,20 @@ std::vector<Simulation::Quantity> derived_values(const sph::Settings& settings) 
 
 /// The definition's sound speed must be set.
 ParameterPlaces parameters_in(sph::Definition& definition) {
-    const auto axes = [&](Triple& vector) { return std::span(vector).first(definition.dimensions); };
-    ParameterPlaces places{{"gravity", axes(definition.gravity)},
-                           {"sph.viscosity", {&definition.sph.viscosity, 1}},
-                           {"sph.sound_speed", {&definition.sph.sound_speed.value(), 1}}};
-    for (std::size_t k = 0; k < definition.fluids.size(); ++k) {
-        places[element_key("fluid", k) + ".velocity"] = axes(definition.fluids[k].velocity);
-    }
+    ParameterPlaces places = parameters_in_fluid(definition);
+    places["sph.viscosity"] = {&definition.sph.viscosity, 1};
+    places["sph.sound_speed"] = {&definition.sph.sound_speed.value(), 1};
     for (std::size_t k = 0; k < definition.actuators.size(); ++k) {
-        places[element_key("actuator", k) + ".control"] = axes(definition.actuators[k].control);
+        places[indexed_key("actuator", k, "control")] =
+            std::span(definition.actuators[k].control).first(definition.dimensions);
     }
-    places.merge(parameters_in_stage(definition));
     return places;
 }
 
 Simulation::GradientProblem gradient_problem_of(sph::Plan plan, const TrainingPlan& training) {
     sph::Definition& definition = plan.definition;
     auto problem = gradient_problem(definition, definition.time.end, plan.time_step, ProbeKind::energy, training);
-    // Fluid at rest sits on the kink between approaching and parting, where differences see half of each slope.
-    std::vector<double>& velocities = problem.start.parameters["initial.velocities"];
-    velocities.resize(plan.fluid_particles * definition.dimensions);
-    jitter_zeros(velocities, 1e-3 * definition.sph.sound_speed.value(), training);
+    stir(problem, training, 1e-3 * definition.sph.sound_speed.value());
     problem.batch = sph::make_batch(definition, 1);
     return problem;
 }
@@ -49,23 +43,27 @@ Simulation::GradientProblem gradient_problem_of(sph::Plan plan, const TrainingPl
 Simulation prepare_sph(const Document& document) {
     SphScene scene;
     read_keys(document, [&](Keys& keys) { scene.declare(keys); });
-    const sph::Definition given = scene.definition;
-    const sph::Plan plan = sph::plan(given);
+    InputFiles inputs;
+    const GeometryFiles files{document, inputs};
+    files.load(scene.definition);
+    files.load("obstacle", scene.definition.obstacles);
+    files.load("actuator", scene.definition.actuators);
+    const sph::Plan plan = sph::plan(scene.definition);
+    sph::Definition given = plan.definition; // For its sampled meshes.
+    given.sph = scene.definition.sph;
     sph::Definition& filled = scene.definition = plan.definition;
 
-    ModelPorts ports = ports_of(filled, filled.time.end, scene.training, parameters_in(filled));
+    ModelPorts ports =
+        fluid_ports(filled, filled.time.end, plan.fluid_particles, scene.training, parameters_in(filled));
     ports.controls = filled.dimensions * static_cast<int>(filled.actuators.size());
-    for (const char* name : {"initial.positions", "initial.velocities"}) {
-        ports.parameter_sizes[name] = plan.fluid_particles * filled.dimensions;
-    }
-    Simulation simulation = describe("SPH", scene, ports, document);
+    Simulation simulation = describe("SPH", scene, ports, document, std::move(inputs));
     const TrainingPlan& training = simulation.training;
     simulation.counts = {{.name = "fluid_particles", .value = plan.fluid_particles},
                          {.name = "wall_particles", .value = plan.wall_particles}};
     simulation.derived = derived_values(filled.sph);
     simulation.time_step = plan.time_step;
     simulation.memory_bytes = plan.memory_bytes;
-    simulation.frame_file_bytes = io::vtu_bytes(plan.fluid_particles, plan.frame_bytes);
+    simulation.frame_file_bytes = io::vtu_bytes(plan.particle_limit, plan.frame_bytes);
     // As given, because the model holds its own defaults to a stricter standard than the user's choices. But with
     // trained parameters, the defaults stay as they were in training.
     simulation.make_model = [definition = training.start.parameters.empty() ? given : filled, training]() mutable {
@@ -74,6 +72,7 @@ Simulation prepare_sph(const Document& document) {
         }
         return controlled(sph::make_model(definition), definition, training);
     };
+    add_fluid_series(simulation, filled, scene.output, filled.sph.spacing);
     simulation.make_batch = [given](int worlds) { return sph::make_batch(given, worlds); };
     simulation.make_gradient_problem = [plan, training] { return gradient_problem_of(plan, training); };
     return simulation;

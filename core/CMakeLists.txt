@@ -12,9 +12,12 @@ krene_add_library(core
         geometry/mass_properties.cpp
         geometry/mesh_repair.cpp
         geometry/metaballs.cpp
+        geometry/outline.cpp
         geometry/sampled_mesh.cpp
         geometry/triangle_mesh.cpp
         host_loop.cpp
+        in_turn.cpp
+        neighbors/bonds.cpp
         neighbors/kd_tree.cpp
         neighbors/nearest.cpp
         neighbors/neighbor_search.cpp

@@ -36,7 +36,8 @@ bool ClockedBatch::finished() const {
     return frozen_ ? log_.size() >= last_whole_run_.size() : std::all_of(clocks_.begin(), clocks_.end(), is_done);
 }
 
-ClockedBatch::Step ClockedBatch::take_next(double target, Slots slots, std::span<const double> controls) {
+ClockedBatch::Step ClockedBatch::take_next(std::optional<double> target, Slots slots,
+                                           std::span<const double> controls) {
     if (std::ssize(controls) != this->controls() * worlds()) {
         throw InputError("a step needs one value per world and control");
     }
@@ -44,8 +45,8 @@ ClockedBatch::Step ClockedBatch::take_next(double target, Slots slots, std::span
     step.controls.assign(controls.begin(), controls.end());
     for (int world = 0; !frozen_ && world < worlds(); ++world) {
         Clock& clock = clocks_[world];
-        const bool waits = log_.empty() || (worlds() > 1 && clock.reached(target));
-        step.lengths.push_back(waits ? 0 : clock.tick(target, longest_stable_step(world)));
+        const bool waits = log_.empty() || (!target && clock.reached(end_));
+        step.lengths.push_back(waits ? 0 : clock.tick(target.value_or(end_), longest_stable_step(world)));
         step.times.push_back(clock.time());
         step.number = std::max(step.number, clock.steps());
     }
@@ -60,7 +61,7 @@ void ClockedBatch::step_toward(double target, Slots slots, std::span<const doubl
 }
 
 void ClockedBatch::step(Slots slots, std::span<const double> controls) {
-    log_.push_back(take_next(end_, slots, controls));
+    log_.push_back(take_next({}, slots, controls));
     if (!frozen_ && finished()) {
         last_whole_run_ = log_;
     }

@@ -41,6 +41,7 @@ public:
     /// Of the first world, after the last step.
     [[nodiscard]] virtual std::int64_t particles() const = 0;
     virtual void snapshot(Frame& frame) = 0;
+    virtual void snapshot_bodies(Frame& /*frame*/) {}
 
 protected:
     /// All that it takes to repeat a step. The vectors are by world.
@@ -68,7 +69,8 @@ protected:
     [[nodiscard]] Phases& phases() { return phases_; }
 
 private:
-    Step take_next(double target, Slots slots, std::span<const double> controls);
+    /// Without a target it heads for the end, and a world that has arrived waits there.
+    Step take_next(std::optional<double> target, Slots slots, std::span<const double> controls);
 
     double end_;
     Clock fresh_clock_;
@@ -104,9 +106,12 @@ public:
     void set_controls(std::span<const double> values) final { controls_.assign(values.begin(), values.end()); }
     [[nodiscard]] std::vector<PhaseTime> phase_times() const final { return world_->phase_times(); }
 
-    void snapshot(Frame& frame) final {
+    void snapshot(Frame& frame) final { snapshot_series(0, frame); }
+
+    /// The second series is the bodies.
+    void snapshot_series(int series, Frame& frame) final {
         frame.time = time();
-        world_->snapshot(frame);
+        series == 0 ? world_->snapshot(frame) : world_->snapshot_bodies(frame);
     }
 
 protected:

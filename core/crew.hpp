@@ -58,8 +58,7 @@ void for_each_task(const char* label, int tasks, [[maybe_unused]] int size, cons
     }
     Kokkos::parallel_for(label, Policy(tasks, members), kernel);
 #else
-    Kokkos::parallel_for(label, tasks,
-                         [&](int task) { body(Crew{}, task); });
+    Kokkos::parallel_for(label, tasks, [&](int task) { body(Crew{}, task); });
 #endif
 }
 

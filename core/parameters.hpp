@@ -30,4 +30,10 @@ private:
     std::map<std::pair<std::size_t, int>, std::vector<double>> changed_; ///< By parameter and world.
 };
 
+/// The first components of a vector, as a parameter's values.
+template <class Vector>
+std::vector<double> leading(int count, const Vector& vector) {
+    return {&vector[0], &vector[0] + count};
+}
+
 } // namespace krene

@@ -203,6 +203,19 @@ struct Pass {
     }
 };
 
+/// A pass's function that gives its last argument: the item itself, or the last of its inputs.
+struct Same {
+    template <class Last>
+    KRENE_INLINE Last operator()(const Last& last) const {
+        return last;
+    }
+
+    template <class First, class Second, class... Rest>
+    KRENE_INLINE auto operator()(const First& /*first*/, const Second& second, const Rest&... rest) const {
+        return (*this)(second, rest...);
+    }
+};
+
 /// Runs passes, one after another.
 template <class... Passes>
 void run(const Passes&... passes) {

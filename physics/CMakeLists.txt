@@ -1,5 +1,7 @@
 krene_add_library(physics
     SOURCES
+        bodies/bodies.cpp
+        bodies/rigid.cpp
         flock/flock.cpp
         flock/plan.cpp
         flock/probes.cpp
@@ -7,7 +9,13 @@ krene_add_library(physics
         flock/solver_adjoint.cpp
         flock/start.cpp
         flock/worlds.cpp
+        fluid/checks.cpp
+        fluid/contact.cpp
+        fluid/filling.cpp
+        fluid/nozzle.cpp
+        fluid/tank.cpp
         particles/checker.cpp
+        sph/body_loads.cpp
         sph/calm_start.cpp
         sph/checks.cpp
         sph/defaults.cpp
@@ -16,7 +24,13 @@ krene_add_library(physics
         sph/solver.cpp
         sph/solver_adjoint.cpp
         sph/sph.cpp
+        sph/wall_particles.cpp
         sph/watchdog.cpp
         sph/worlds.cpp
+        viscoelastic/materials.cpp
+        viscoelastic/solver.cpp
+        viscoelastic/solver_adjoint.cpp
+        viscoelastic/viscoelastic.cpp
+        viscoelastic/worlds.cpp
     PUBLIC krene::autodiff krene::core
     PRIVATE fmt::fmt)

@@ -27,8 +27,13 @@ void declare(Keys& keys, Mesh& mesh) {
 
 } // namespace
 
-void declare_output(Keys& scene, Output& output) {
-    scene.table("output", [&](Keys& keys) { keys.optional("interval", output.interval); });
+void declare_output(Keys& scene, Output& output, bool is_fluid) {
+    scene.table("output", [&](Keys& keys) {
+        keys.optional("interval", output.interval);
+        if (is_fluid) {
+            keys.optional("surface", output.surface);
+        }
+    });
 }
 
 void declare_box(Keys& keys, Box& box) {

@@ -9,10 +9,11 @@ namespace krene::app {
 
 struct Output {
     std::optional<double> interval;
+    bool surface = false;
 };
 
-/// `[output]`
-void declare_output(Keys& scene, Output& output);
+/// `[output]`. Only a fluid has a surface.
+void declare_output(Keys& scene, Output& output, bool is_fluid = false);
 
 /// `min` and `max`.
 void declare_box(Keys& keys, Box& box);

@@ -43,7 +43,7 @@ void FlockScene::declare(Keys& scene) {
         keys.required("end", definition.time.end);
         keys.optional("step", definition.time.step);
     });
-    declare_ending(scene, definition, output, training);
+    declare_ending(scene, definition, output, training, false);
 }
 
 } // namespace krene::app

@@ -33,11 +33,6 @@ void declare_walls(Keys& keys, sph::Walls& walls, int dimensions) {
     }
 }
 
-void declare_fluid(Keys& keys, sph::Fluid& fluid) {
-    declare_shape(keys, fluid.shape);
-    keys.optional("velocity", fluid.velocity);
-}
-
 void declare_obstacle(Keys& keys, sph::Obstacle& obstacle) {
     declare_shape(keys, obstacle.shape);
     declare_surface(keys, obstacle.surface);
@@ -59,16 +54,14 @@ void declare_time(Keys& keys, sph::Time& time) {
 } // namespace
 
 void SphScene::declare(Keys& scene) {
-    declare_heading(scene, "sph", definition);
-    scene.optional("gravity", definition.gravity);
-    declare_domain(scene, definition);
+    declare_fluid_heading(scene, "sph", definition);
     scene.table("sph", [&](Keys& keys) { declare_settings(keys, definition.sph); });
     scene.table("walls", [&](Keys& keys) { declare_walls(keys, definition.walls, definition.dimensions); });
-    scene.list("fluid", definition.fluids, declare_fluid);
+    declare_contents(scene, definition);
     scene.list("obstacle", definition.obstacles, declare_obstacle);
     scene.list("actuator", definition.actuators, declare_actuator);
     scene.table("time", [&](Keys& keys) { declare_time(keys, definition.time); });
-    declare_ending(scene, definition, output, training);
+    declare_ending(scene, definition, output, training, true);
 }
 
 } // namespace krene::app

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <krene/app/scene/stage_keys.hpp>
+#include <krene/app/scene/fluid_keys.hpp>
 #include <krene/physics/sph/definition.hpp>
 
 namespace krene::app {

@@ -17,14 +17,15 @@ void declare_domain(Keys& scene, Stage& stage) {
     });
 }
 
-void declare_ending(Keys& scene, Stage& stage, Output& output, TrainingScene& training) {
+void declare_ending(Keys& scene, Stage& stage, Output& output, TrainingScene& training, bool is_fluid) {
     scene.list("probe", stage.probes, [](Keys& keys, Probe& probe) {
         keys.required("name", probe.name);
         keys.choice("kind", probe.kind, probe_kind_names);
         keys.optional("at", probe.at);
         keys.optional("id", probe.id);
+        keys.optional("body", probe.body);
     });
-    declare_output(scene, output);
+    declare_output(scene, output, is_fluid);
     training.declare(scene);
     stage.target = training.target_center();
 }

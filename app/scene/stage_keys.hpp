@@ -13,6 +13,6 @@ void declare_heading(Keys& scene, std::string model, Stage& stage);
 void declare_domain(Keys& scene, Stage& stage);
 
 /// `[[probe]]`, `[output]` and the tables of training, which close it.
-void declare_ending(Keys& scene, Stage& stage, Output& output, TrainingScene& training);
+void declare_ending(Keys& scene, Stage& stage, Output& output, TrainingScene& training, bool is_fluid);
 
 } // namespace krene::app

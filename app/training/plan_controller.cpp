@@ -123,8 +123,8 @@ Candidate Planner::plan_controller(TrainingScene::Network& table, std::uint64_t 
         return {.controller = untrained_controller(table, ports, seed)};
     }
     const std::string origin = document.resolve("controller.file", *table.file).string();
-    Candidate saved = read_file("controller.file", *table.file, "controller",
-                                [&](const InputFile& file) { return load_candidate(file, ports); });
+    Candidate saved = inputs.parse(document, "controller.file", *table.file, "controller",
+                                   [&](const InputFile& file) { return load_candidate(file, ports); });
     require_stated_shape(table, saved, ports, origin);
     return saved;
 }

@@ -49,9 +49,10 @@ ObjectiveTerm plan_term(const Planner& planner, const std::string& key, Training
     if (table.file) {
         table.columns = table.columns.value_or(term.columns);
         require(table.columns->size() == term.columns.size(), key + ".columns", one_each);
-        term.measurements = planner.read_file(key + ".file", *table.file, "table", [&](const InputFile& file) {
-            return read_measurements(file, *table.columns, planner.ports.end);
-        });
+        term.measurements =
+            planner.inputs.parse(planner.document, key + ".file", *table.file, "table", [&](const InputFile& file) {
+                return read_measurements(file, *table.columns, planner.ports.end);
+            });
     }
     return term;
 }

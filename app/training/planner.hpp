@@ -20,19 +20,6 @@ struct Planner {
 
     [[nodiscard]] Candidate plan_controller(TrainingScene::Network& table, std::uint64_t seed) const;
     [[nodiscard]] Objective plan_objective(std::vector<TrainingScene::Term>& tables) const;
-
-    /// Has `parse` read the file `name`, given at `key`, and changes `name` to that of its copy.
-    template <class Parse>
-    auto read_file(const std::string& key, std::string& name, std::string_view kind, const Parse& parse) const {
-        require(!name.empty(), key, "is empty");
-        try {
-            const InputFile& file = inputs.read(document.resolve(key, name), kind);
-            name = file.copy;
-            return parse(file);
-        } catch (const InputError& error) {
-            throw InputError(key, error.what());
-        }
-    }
 };
 
 } // namespace krene::app

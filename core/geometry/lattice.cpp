@@ -28,6 +28,17 @@ double Lattice::cell_volume() const {
     return pitch[0] * pitch[1] * (dimensions == 3 ? pitch[2] : 1);
 }
 
+void Lattice::for_each_offset(double radius, const std::function<void(const Point&)>& visit) const {
+    const auto reach = [&](int a) { return a < dimensions ? static_cast<int>(radius / pitch[a]) : 0; };
+    for (int z = -reach(2); z <= reach(2); ++z) {
+        for (int y = -reach(1); y <= reach(1); ++y) {
+            for (int x = -reach(0); x <= reach(0); ++x) {
+                visit({x * pitch[0], y * pitch[1], z * pitch[2]});
+            }
+        }
+    }
+}
+
 bool Lattice::for_each_inside(const Range& range, int inner, const std::function<double(const Point&)>& distance,
                               const std::function<bool(const Cell&)>& visit) const {
     const auto length = [&](int a) { return range.last[a] - range.first[a]; };

@@ -31,6 +31,9 @@ struct Lattice {
     [[nodiscard]] double cell_volume() const;
     [[nodiscard]] Range all() const { return {{}, cells}; }
 
+    /// Calls `visit` with the offset to every point that is within a radius along each axis.
+    void for_each_offset(double radius, const std::function<void(const Point&)>& visit) const;
+
     /// Visits the cells of a range at whose centre `distance` is at most zero, in runs along the axis `inner`.
     /// `distance` changes by no more than its argument does, so whole sub-ranges are settled by one evaluation
     /// and the work follows the cells found. Stops, and returns false, as soon as `visit` does.

@@ -22,6 +22,10 @@ struct Obstacles {
     Real restitution = 0;
     Real clearance = 0; ///< Kept from every surface, so that rounding never puts a particle behind one.
 
+    [[nodiscard]] KRENE_INLINE Obstacles only(int k) const {
+        return {solids + k, 1, periodicity, restitution, clearance};
+    }
+
     /// Of the solid that the point is nearest to, or deepest in. There must be one. It stays out of line, or else
     /// every kind of solid would be compiled into every caller.
     template <class T>

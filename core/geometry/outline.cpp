@@ -21,7 +21,8 @@ TriangleMesh revolved(const Point& center, const Vec<Point, 3>& frame, const std
         const int first = static_cast<int>(mesh.vertices.size());
         for (int side = 0; side < sides; ++side) {
             const double angle = (2 * side + 1) * pi / sides;
-            const Point point = center + height * frame[2] + radius * (std::cos(angle) * frame[0] + std::sin(angle) * frame[1]);
+            const Point point =
+                center + height * frame[2] + radius * (std::cos(angle) * frame[0] + std::sin(angle) * frame[1]);
             mesh.vertices.push_back({point[0], point[1], point[2]});
             const int here = first + side;
             const int next = first + (side + 1) % sides;
@@ -54,8 +55,8 @@ TriangleMesh outline(const Shape& shape, int dimensions) {
             rings.push_back({-std::cos(ring * pi / 24), std::sin(ring * pi / 24)});
         }
     } else if (!is_box) {
-        const auto [first, second] = across(solid.axis);
-        frame = {solid.radius * first, solid.radius * second, solid.half_length * solid.axis};
+        const auto sides = across(solid.axis);
+        frame = {solid.radius * sides[0], solid.radius * sides[1], solid.half_length * solid.axis};
     }
     return revolved(solid.center, frame, rings, is_box ? 4 : 48);
 }

@@ -86,7 +86,8 @@ struct Solid {
 private:
     template <class T>
     [[nodiscard]] KRENE_OUT_OF_LINE Proximity<T, D> to_mesh(const Vec<T, D>& offset) const {
-        if constexpr (D == 3 && std::is_same_v<T, double>) { // Set-up works in 3D, whatever the scene's dimensions.
+        if constexpr (D == 3 && std::is_same_v<decltype(value_of(offset[0])),
+                                               double>) { // Set-up works in 3D, whatever the scene's dimensions.
             if (grid.cells[2] == 0) {
                 const DistanceGrid<Real, 2> flat{vec<Real, 2>(grid.origin),
                                                  grid.pitch,
@@ -96,7 +97,7 @@ private:
                                                  grid.bricks,
                                                  grid.fine};
                 const Proximity<T, 2> surface = flat.proximity(vec<T, 2>(offset));
-                return {surface.distance - radius, {surface.normal[0], surface.normal[1], 0}};
+                return {surface.distance - T(radius), {surface.normal[0], surface.normal[1], T(0)}};
             }
         }
         const Proximity<T, D> surface = grid.proximity(offset);

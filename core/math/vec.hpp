@@ -96,6 +96,15 @@ KRENE_INLINE Vec<T, 2 * N - 3> cross(const Vec<T, N>& a, const Vec<T, N>& b) {
     }
 }
 
+/// Two unit vectors that make a right-handed frame with a third. If it lies in the plane z = 0, so does the first.
+template <class T>
+KRENE_INLINE Vec<Vec<T, 3>, 2> across(const Vec<T, 3>& unit) {
+    const bool upright = 0.9 < abs(value_of(unit[2]));
+    const Vec<T, 3> side = cross(Vec<T, 3>{T(upright ? 1 : 0), T(0), T(upright ? 0 : 1)}, unit);
+    const Vec<T, 3> first = T(1) / sqrt(norm_squared(side)) * side;
+    return {first, cross(unit, first)};
+}
+
 /// 1 / length^2, kept finite at zero length along with its derivative. It is exact for lengths above 1e-9.
 template <class T>
 KRENE_INLINE T guarded_inverse(const T& length_squared) {

@@ -310,7 +310,8 @@ void KdTree<Real, D>::build(const Points<Real, D>& points, int worlds) {
     for (int height = top; height >= 0;) {
         // A CPU thread finishes a subtree that fits its cache, once there are enough of them to go round.
         const int tasks = index_.nodes_at(height) * worlds;
-        const bool finishes = lane_count<Real> > 1 && (tasks >= 8 * threads ? height <= 10 : tasks >= threads && height <= 5);
+        const bool finishes =
+            lane_count<Real> > 1 && (tasks >= 8 * threads ? height <= 10 : tasks >= threads && height <= 5);
         const int bottom = finishes ? 0 : height;
         for_each_task("tree: split", tasks, Index::leaf_size << height,
                       Splitter<Real, D>{index_, siblings_.data(), {copies[0], copies[1]}, height, bottom});

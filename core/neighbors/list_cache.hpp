@@ -6,8 +6,8 @@
 
 namespace krene {
 
-/// Lets the first sum over a cloud's own points leave its neighbour lists to the later ones, where they are few
-/// enough to stay in a CPU's last-level cache. A block whose lists do not fit searches again, to the same result.
+/// Lets the first sum over a cloud's own points leave its neighbour lists to the later ones, where they fit
+/// a budget, by default a CPU's last-level cache. A block whose lists do not fit searches again, to the same result.
 template <class Real>
 class ListCache {
 public:
@@ -21,15 +21,14 @@ public:
         int blocks_per_world = 0;
     };
 
-    static constexpr std::size_t most_bytes = 32 << 20;
-
     /// Has room for a quarter more than the usual number of neighbours, or else for nothing.
-    ListCache(Extent extent, double usual_neighbors) : blocks_(blocks_of<Real>(extent)) {
+    ListCache(Extent extent, double usual_neighbors, std::size_t most_bytes = 32 << 20)
+        : blocks_(blocks_of<Real>(extent)) {
         constexpr int width = lane_count<Real>;
         capacity_ = (static_cast<int>(1.25 * usual_neighbors) / width + 1) * width;
         const std::size_t size = std::size_t{width} * (capacity_ + 1) * blocks_.total();
         if (width > 1 && size * sizeof(Entry) <= most_bytes) {
-            entries_ = Kokkos::View<Entry*>("list cache", size);
+            entries_ = allocate_view<Kokkos::View<Entry*>>("list cache", size);
             longest_ = Kokkos::View<int*>("list cache: longest", blocks_.total());
         }
     }

@@ -39,14 +39,19 @@ KRENE_INLINE void store_points(const Block<Real>& block, const Points<Real, D>& 
     }
 }
 
+template <template <class, int> class Record, class Real, int D>
+void copy_positions(const Record<Real, D>* records, const Points<Real, int{D}>& points) {
+    for_each_block<Real>(
+        "positions", {points.extent_int(0)}, KOKKOS_LAMBDA(const Block<Real>& block) {
+            store_points<Real, D>(block, points, block.load(records).position);
+        });
+}
+
 /// A copy of the records' positions, to sort by.
 template <template <class, int> class Record, class Real, int D>
 Points<Real, D> positions_of(const Kokkos::View<Record<Real, D>*>& records) {
     const Points<Real, D> points("positions", records.size());
-    for_each_block<Real>(
-        "positions", {records.extent_int(0)}, KOKKOS_LAMBDA(const Block<Real>& block) {
-            store_points<Real, D>(block, points, block.load(records.data()).position);
-        });
+    copy_positions(records.data(), points);
     return points;
 }
 

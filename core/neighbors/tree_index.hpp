@@ -121,7 +121,8 @@ struct TreeIndex : SortedPoints<Real_, D> {
                     for (unsigned rest = leaves[k]; rest != 0;) {
                         // Adjacent leaves make one run: adding the lowest bit carries to the end of it.
                         const unsigned carried = rest + (rest & -rest);
-                        visit(firsts[k] + lowest_bit(rest) * leaf_size, min(firsts[k] + lowest_bit(carried) * leaf_size, end));
+                        visit(firsts[k] + lowest_bit(rest) * leaf_size,
+                              min(firsts[k] + lowest_bit(carried) * leaf_size, end));
                         rest &= carried;
                     }
                 }

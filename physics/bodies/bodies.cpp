@@ -94,7 +94,8 @@ void Bodies<D>::start(const Parameters& parameters) {
     knobs_.clear();
     for (std::size_t k = 0; k < rigids_.size(); ++k) {
         const Body& body = rigids_[k].body;
-        knobs_.push_back({vector("gravity"), body.density ? parameters.held(indexed_key("body", k, "density"), 0)[0] : 0,
+        knobs_.push_back({vector("gravity"),
+                          body.density ? parameters.held(indexed_key("body", k, "density"), 0)[0] : 0,
                           vector(indexed_key("body", k, "velocity")),
                           body.period ? vector(indexed_key("body", k, "stroke")) : Point{}});
     }
@@ -108,7 +109,8 @@ void Bodies<D>::start(const Parameters& parameters) {
 
 template <int D>
 template <class T>
-std::vector<BodyMove<T, D>> Bodies<D>::move(std::vector<BodyState<T>>& states, const std::vector<BodyKnobs<T>>& knobs) const {
+std::vector<BodyMove<T, D>> Bodies<D>::move(std::vector<BodyState<T>>& states,
+                                            const std::vector<BodyKnobs<T>>& knobs) const {
     const std::vector<BodyState<T>> before = states;
     BodyDynamics<T>(rigids_, room_, knobs).advance(states, states_[slots_.from].touching, time_, step_);
     std::vector<BodyMove<T, D>> result;
@@ -131,7 +133,8 @@ void Bodies<D>::advance(Slots slots, double time, double step) {
     by_moves_.assign(rigids_.size(), {});
     for (int b = 0; b < size(); ++b) {
         if (!std::isfinite(norm_squared(to_fields(moves_[b])))) {
-            throw RunError(fmt::format("the run blew up at t = {:.6g} s: the motion of body[{}] is not finite", time, b));
+            throw RunError(
+                fmt::format("the run blew up at t = {:.6g} s: the motion of body[{}] is not finite", time, b));
         }
     }
 }

@@ -69,7 +69,8 @@ private:
     };
 
     template <class T>
-    [[nodiscard]] std::vector<BodyMove<T, D>> move(std::vector<BodyState<T>>& states, const std::vector<BodyKnobs<T>>& knobs) const;
+    [[nodiscard]] std::vector<BodyMove<T, D>> move(std::vector<BodyState<T>>& states,
+                                                   const std::vector<BodyKnobs<T>>& knobs) const;
 
     Triple origin_;
     std::vector<Rigid> rigids_;

@@ -20,16 +20,16 @@ inline Triple triple_of(const Angles& angles) {
 struct Body {
     Shape shape;
     std::optional<double> density{};
-    Angles rotate{};   ///< At the start, about its centroid, and about each axis in turn.
-    Triple velocity{}; ///< A free body's at the start.
-    Angles spin{};     ///< A rotation vector a second, likewise.
+    Angles rotate{};       ///< At the start, about its centroid, and about each axis in turn.
+    Triple velocity{};     ///< A free body's at the start.
+    Angles spin{};         ///< A rotation vector a second, likewise.
     double friction = 0.5; ///< Coulomb's, on walls, obstacles and other bodies. A pair takes the lesser.
 
     Triple stroke{};
     Angles swing{}; ///< A rotation vector.
     std::optional<double> period{};
     double phase = 0;
-    std::optional<double> stop{}; ///< The time from which it stands still.
+    std::optional<double> stop{};  ///< The time from which it stands still.
     std::optional<Triple> pivot{}; ///< Unset, its centroid.
     bool hollow = false;           ///< A tank: the solid is all that lies outside the shape.
 };

@@ -55,7 +55,8 @@ public:
         for (int remaining = parts - 1; step > 0 && remaining >= 0; --remaining) {
             before_.assign(states.begin(), states.end());
             for (std::size_t b = 0; b < states.size(); ++b) {
-                rigids_[b].is_free() ? coast(b, states[b], touching[b], part) : follow_path(b, states[b], time - remaining * part);
+                rigids_[b].is_free() ? coast(b, states[b], touching[b], part)
+                                     : follow_path(b, states[b], time - remaining * part);
             }
             for (std::size_t b = 0; b < states.size(); ++b) {
                 resolve_contacts(b, states);
@@ -75,7 +76,8 @@ private:
         const Rigid& rigid = rigids_[b];
         const Body& body = rigid.body;
         time = std::min(time, body.stop.value_or(time));
-        const double wave = std::sin((360 * time / body.period.value_or(1) + body.phase) * degree) - std::sin(body.phase * degree);
+        const double wave =
+            std::sin((360 * time / body.period.value_or(1) + body.phase) * degree) - std::sin(body.phase * degree);
         const Rotation<double> turn =
             rotation_by(time * vec<double, 3>(triple_of(body.spin)) + wave * vec<double, 3>(triple_of(body.swing)));
         state.center = vec<T, 3>(rigid.pivot + turn(rigid.start - rigid.pivot)) + T(time) * knobs_[b].velocity +
@@ -86,7 +88,8 @@ private:
     /// A tensor of the body's frame, applied to a vector of the world's.
     static Point apply(const Vec<Rigid::Point, 3>& tensor, const Rotation<T>& rotation, const Point& vector) {
         const Point local = rotation.inverse()(vector);
-        return rotation({dot(vec<T, 3>(tensor[0]), local), dot(vec<T, 3>(tensor[1]), local), dot(vec<T, 3>(tensor[2]), local)});
+        return rotation(
+            {dot(vec<T, 3>(tensor[0]), local), dot(vec<T, 3>(tensor[1]), local), dot(vec<T, 3>(tensor[2]), local)});
     }
 
     /// Particles rebound as if the body could not yield, which would fling a lighter one back and forth. Such a body
@@ -98,7 +101,8 @@ private:
         const T rate = T(step) * mass / max(mass, T(1.5 * touching));
         const Point gyroscopic = cross(state.spin, apply(rigid.inertia, state.rotation, state.spin));
         state.velocity += rate * (knobs_[b].gravity + T(1) / mass * state.force);
-        state.spin += apply(rigid.inverse_inertia, state.rotation, rate / density * state.torque - T(step) * gyroscopic);
+        state.spin +=
+            apply(rigid.inverse_inertia, state.rotation, rate / density * state.torque - T(step) * gyroscopic);
         state.center += T(step) * state.velocity;
         state.rotation = state.rotation.turned(T(step) * state.spin);
     }
@@ -159,7 +163,9 @@ private:
             for_each_side([&](std::size_t b, const T& /*sign*/, const Point& arm) {
                 if (rigids_[b].is_free()) {
                     const Point moment = cross(arm, direction);
-                    mobility = mobility + (T(1 / rigids_[b].volume) + dot(moment, apply(rigids_[b].inverse_inertia, states[b].rotation, moment))) / knobs_[b].density;
+                    mobility = mobility + (T(1 / rigids_[b].volume) +
+                                           dot(moment, apply(rigids_[b].inverse_inertia, states[b].rotation, moment))) /
+                                              knobs_[b].density;
                 }
             });
             const T impulse = min(distance / mobility, limit);
@@ -167,7 +173,8 @@ private:
                 if (rigids_[b].is_free()) {
                     const Point shift = sign * impulse / knobs_[b].density * direction;
                     states[b].center += T(1 / rigids_[b].volume) * shift;
-                    states[b].rotation = states[b].rotation.turned(apply(rigids_[b].inverse_inertia, states[b].rotation, cross(arm, shift)));
+                    states[b].rotation = states[b].rotation.turned(
+                        apply(rigids_[b].inverse_inertia, states[b].rotation, cross(arm, shift)));
                 }
             });
             return impulse;

@@ -45,7 +45,7 @@ void check_settings(const Checker& checker, const Settings& flock) {
     }
 }
 
-void check_contents(const Checker& checker, const Definition& definition) {
+void check_contents(const Checker& checker, Definition& definition) {
     if (definition.flock.start) {
         checker.check_shape_inside("flock.start", *definition.flock.start);
     }

@@ -11,19 +11,6 @@ struct Heading {
     }
 };
 
-/// Its last argument.
-struct Same {
-    template <class Last>
-    KRENE_INLINE Last operator()(const Last& last) const {
-        return last;
-    }
-
-    template <class First, class Second, class... Rest>
-    KRENE_INLINE auto operator()(const First& /*first*/, const Second& second, const Rest&... rest) const {
-        return (*this)(second, rest...);
-    }
-};
-
 /// Summed over a boid's two nearest, of which one is itself.
 struct Distance {
     template <class T, int D>
@@ -32,14 +19,6 @@ struct Distance {
         return {(T(1) - self.predator) * sqrt(pair.distance_squared)};
     }
 };
-
-template <class Real, int D>
-void copy_positions(const Crowd<Boid<Real, D>>& boids, const Points<Real, D>& points) {
-    for_each_block<Real>(
-        "flock probes: positions", boids.extent, KOKKOS_LAMBDA(const Block<Real>& block) {
-            store_points<Real, D>(block, points, block.load(boids.field.values).position);
-        });
-}
 
 } // namespace
 
@@ -63,7 +42,7 @@ FlockProbes<Real, D>::FlockProbes(const Definition& definition, Extent extent)
 template <class Real, int D>
 void FlockProbes<Real, D>::find_nearest(const Crowd<Record>& boids) {
     const Points<Real, D> points(positions_.data(), boids.extent.total());
-    copy_positions(boids, points);
+    copy_positions(boids.field.values, points);
     tree_.build(points, boids.extent.worlds);
     lists_.build(tree_, 2);
     with_spacing_passes(boids, [](const auto&... passes) { run(passes...); });

@@ -109,8 +109,7 @@ struct Surroundings {
             }
         }
         for (int k = 0; k < enclosure.count; ++k) {
-            const Proximity<T, D> surface =
-                Obstacles<Real, D>{enclosure.solids + k, 1, enclosure.periodicity}.proximity(position);
+            const Proximity<T, D> surface = enclosure.only(k).proximity(position);
             urges.away += alarm(surface.distance) * surface.normal;
         }
         for (int k = 0; k < goal_count; ++k) {

@@ -89,8 +89,10 @@ Batch::Footprint Solver<Real, D>::footprint(const Definition& definition, int wo
 template <class Real, int D>
 void Solver<Real, D>::prepare(Slots slots, std::span<const Weights<Real, D>> weights) {
     copy_to(weights_, weights.data());
+    boids_.begin_step(slots);
     // The step that keeps no record is free until the boids fly into it.
-    boids_.sort(slots, fly_, weights_.data(), reinterpret_cast<Real*>(flown_[record_slot(flown_, {})].data()));
+    boids_.sort(boids_.field(slots.from).values, fly_, weights_.data(),
+                reinterpret_cast<Real*>(flown_[record_slot(flown_, {})].data()));
     if (nearest_) {
         lists_.build(boids_.search().tree(), *nearest_ + 1);
     }
@@ -98,7 +100,7 @@ void Solver<Real, D>::prepare(Slots slots, std::span<const Weights<Real, D>> wei
 
 template <class Real, int D>
 void Solver<Real, D>::advance(Slots slots, Phases& phases) {
-    phases.time("sort", [&] { boids_.carry_ids(slots); });
+    phases.time("sort", [&] { boids_.carry_ids(); });
     with_passes(slots, [&](const auto&... pass) { (phases.time(pass.name, [&] { run(pass); }), ...); });
 }
 

@@ -56,7 +56,7 @@ void Worlds<Real, D>::begin() {
     by_weights_.assign(worlds(), {});
     particle_probes_.start(settings());
     const Extent extent = solver_.boids().extent();
-    solver_.boids().start([&](const auto& add) {
+    solver_.boids().start(extent.per_world, [&](const auto& add) {
         for (int i = 0; i < extent.total(); ++i) {
             const Boid<double, 3> boid = start_.boid(i % extent.per_world);
             add({vec<Real, D>(boid.position), Real(boid.speed), vec<Real, D>(boid.heading), Real(boid.predator)});

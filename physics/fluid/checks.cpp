@@ -69,14 +69,16 @@ void check_fluid_stage(const Checker& checker, FluidStage& stage, double spacing
     for (std::size_t k = 0; k < stage.sinks.size(); ++k) {
         checker.check_shape(indexed_key("sink", k), stage.sinks[k].shape, ShapeUse::volume);
     }
-    Checker::require(std::ssize(stage.bodies) <= most_bodies, "body", fmt::format("there may be at most {}", most_bodies));
+    Checker::require(std::ssize(stage.bodies) <= most_bodies, "body",
+                     fmt::format("there may be at most {}", most_bodies));
     for (std::size_t k = 0; k < stage.bodies.size(); ++k) {
         check_body(checker, indexed_key("body", k), stage.bodies[k]);
     }
     for (std::size_t k = 0; k < stage.probes.size(); ++k) {
         const int body = stage.probes[k].body.value_or(0);
-        Checker::require(!stage.probes[k].body || (body >= 0 && body < std::ssize(stage.bodies)), indexed_key("probe", k, "body"),
-                         fmt::format("there is no body {}: the scene has {}, counted from 0", body, stage.bodies.size()));
+        Checker::require(
+            !stage.probes[k].body || (body >= 0 && body < std::ssize(stage.bodies)), indexed_key("probe", k, "body"),
+            fmt::format("there is no body {}: the scene has {}, counted from 0", body, stage.bodies.size()));
     }
 }
 
@@ -85,10 +87,12 @@ Population count_particles(FluidStage& stage, const Filling& filling, const std:
     const auto available = static_cast<double>(available_memory());
     const double room = std::min((available - other_bytes) / bytes_each, most_particles);
     const auto require_room = [&](const std::string& key, double count, const char* advice) {
-        Checker::require(count <= room, key,
-                         fmt::format("gives at least {:.3g} fluid particles, and needs {:.3g} GiB of memory; the limit is "
-                                     "{:.3g} GiB and {:g} particles. Use a {}",
-                                     count, (count * bytes_each + other_bytes) / 0x1p30, available / 0x1p30, most_particles, advice));
+        Checker::require(
+            count <= room, key,
+            fmt::format("gives at least {:.3g} fluid particles, and needs {:.3g} GiB of memory; the limit is "
+                        "{:.3g} GiB and {:g} particles. Use a {}",
+                        count, (count * bytes_each + other_bytes) / 0x1p30, available / 0x1p30, most_particles,
+                        advice));
     };
     require_room(spacing_key, filling.least_count(), "larger spacing");
     const std::int64_t at_start = filling.count(static_cast<std::int64_t>(room));
@@ -105,11 +109,13 @@ Population count_particles(FluidStage& stage, const Filling& filling, const std:
             poured += (nozzle.layers_by(end) + 1) * static_cast<double>(nozzle.holes().size());
         }
         const auto cells = vec<double, 3>(filling.lattice().cells);
-        const double wanted = std::min({static_cast<double>(at_start) + poured, cells[0] * cells[1] * cells[2], room / 2});
+        const double wanted =
+            std::min({static_cast<double>(at_start) + poured, cells[0] * cells[1] * cells[2], room / 2});
         stage.particle_limit = static_cast<int>(std::max(wanted, static_cast<double>(at_start)));
     }
-    Checker::require(stage.particle_limit >= std::max<std::int64_t>(at_start, 1), "particle_limit",
-                     fmt::format("must be positive, and at least the {} particles that the scene starts with", at_start));
+    Checker::require(
+        stage.particle_limit >= std::max<std::int64_t>(at_start, 1), "particle_limit",
+        fmt::format("must be positive, and at least the {} particles that the scene starts with", at_start));
     require_room("particle_limit", *stage.particle_limit, "lower limit");
     return {at_start, *stage.particle_limit};
 }

@@ -18,7 +18,8 @@ Strike<D> meet_body(const BodyContact<Real, D>& contact, const Meeting<Real, D>&
                 return;
             }
             const Rebound<T, D> rebound = contact(k, particle);
-            detail::add_to(block, nudged, {rebound.change.position, T(0), rebound.change.velocity, Vec<T, D>::filled(0)});
+            detail::add_to(block, nudged,
+                           {rebound.change.position, T(0), rebound.change.velocity, Vec<T, D>::filled(0)});
             const T struck = select(T(0) < norm_squared(rebound.change.velocity), T(1), T(0));
             const auto strike = joined(rebound.impulse, Vec<T, 1>{struck});
             for (int f = 0; f < 3 * D - 2; ++f) {
@@ -46,7 +47,8 @@ Meeting<Real, D> reverse_meeting(const BodyContact<Real, D>& contact, const Meet
                 detail::add_to(block, shared, by_meeting);
                 detail::add_to(block, particles.shadow, gain);
             };
-            pull_back_by_duals(contact, Rebound<T, D>{{by_particle.position, by_particle.velocity}, convert<T>(by_impulse)},
+            pull_back_by_duals(contact,
+                               Rebound<T, D>{{by_particle.position, by_particle.velocity}, convert<T>(by_impulse)},
                                receive, k, particle);
         });
     return sums.collect()[0];

@@ -30,7 +30,8 @@ struct BodyContact {
     Drag<Real> drag;
 
     template <class T>
-    [[nodiscard]] KRENE_INLINE Motion<T, D> in_body_frame(const Meeting<T, D>& k, const Particle<T, D>& particle) const {
+    [[nodiscard]] KRENE_INLINE Motion<T, D> in_body_frame(const Meeting<T, D>& k,
+                                                          const Particle<T, D>& particle) const {
         const Pose<T, D>& pose = k.move.pose;
         const Vec<T, D> velocity = particle.velocity + k.lead * particle.acceleration;
         const Vec<T, D> end = pose.to_body(periodicity.shortest(particle.position + k.step * velocity - pose.center));
@@ -40,7 +41,8 @@ struct BodyContact {
     template <class T>
     [[nodiscard]] KRENE_INLINE bool is_near(const Meeting<T, D>& k, const Particle<T, D>& particle) const {
         const Motion<T, D> motion = in_body_frame(k, particle);
-        return any(body.proximity(motion.position).distance < T(2) * (k.step * sqrt(norm_squared(motion.velocity)) + drag.reach()));
+        return any(body.proximity(motion.position).distance <
+                   T(2) * (k.step * sqrt(norm_squared(motion.velocity)) + drag.reach()));
     }
 
     template <class T>

@@ -23,8 +23,8 @@ struct GivenParticles {
 struct Tap {
     Triple at{};
     Triple direction{};
-    double rate = 0;  ///< The volume a second.
-    double width = 0; ///< Its diameter.
+    double rate = 0;                               ///< The volume a second.
+    double width = 0;                              ///< Its diameter.
     std::optional<std::vector<double>> schedule{}; ///< The times at which it opens, closes, opens and so on.
 };
 

@@ -15,16 +15,15 @@ namespace {
 using Kind = Solid<double, 3>::Kind;
 constexpr double far_away = std::numeric_limits<double>::max();
 
-/// A mesh's interpolated distance can rise at the root of three times the rate.
-double gentled(const Solid<double, 3>& solid, double distance) {
-    return solid.kind == Kind::mesh ? distance * std::numbers::inv_sqrt3 : distance;
-}
-
 double box_volume(const Solid<double, 3>& solid, int dimensions) {
     return 4 * solid.half_size[0] * solid.half_size[1] * (dimensions == 3 ? 2 * solid.half_size[2] : 1);
 }
 
 } // namespace
+
+double gentled(const Solid<double, 3>& solid, double distance) {
+    return solid.kind == Kind::mesh ? distance * std::numbers::inv_sqrt3 : distance;
+}
 
 int vertical_axis(const FluidStage& stage) {
     int vertical = stage.dimensions - 1;
@@ -38,7 +37,8 @@ int vertical_axis(const FluidStage& stage) {
 
 Filling::Filling(const FluidStage& stage, Solids obstacles, double spacing, double margin)
     : stage_(stage), spacing_(spacing), margin_(margin), size_(size_of(stage.domain)),
-      lattice_(Lattice::fitting(stage.dimensions, size_, spacing)), periodicity_(periodicity_of<double, 3>(stage.domain)),
+      lattice_(Lattice::fitting(stage.dimensions, size_, spacing)),
+      periodicity_(periodicity_of<double, 3>(stage.domain)),
       fluids_(volumes_of<double, 3>(stage.fluids, stage.domain, Side::host)), obstacles_(std::move(obstacles)),
       vertical_(vertical_axis(stage)) {
     for (const Body& body : stage.bodies) {
@@ -72,7 +72,8 @@ double Filling::from_obstacles(const Point& point) const {
 double Filling::from_solids(const Point& point) const {
     double least = from_obstacles(point);
     for (const Rigid& rigid : rigids_) {
-        least = std::min(least, gentled(rigid.solid, rigid.distance_at_start(point, periodicity_) - std::max(margin_, 0.3 * spacing_)));
+        least = std::min(least, gentled(rigid.solid, rigid.distance_at_start(point, periodicity_) -
+                                                         std::max(margin_, 0.3 * spacing_)));
     }
     return least;
 }
@@ -138,7 +139,8 @@ void Filling::check_bodies() const {
                 Checker::require(distance >= least, indexed_key("body", b), "starts partly inside " + what);
             };
             for (int a = 0; rigid.is_free() && a < stage_.dimensions; ++a) {
-                require(stage_.domain.periodic[a] ? far_away : std::min(point[a], size_[a] - point[a]), "a wall of the domain");
+                require(stage_.domain.periodic[a] ? far_away : std::min(point[a], size_[a] - point[a]),
+                        "a wall of the domain");
             }
             for (std::size_t k = 0; rigid.is_free() && k < obstacles_.size(); ++k) {
                 require(obstacles_[k].proximity(point, periodicity_).distance, indexed_key("obstacle", k));
@@ -178,8 +180,8 @@ void Filling::check_placing(const std::string& spacing_key) const {
     for (std::size_t k = 0; k < stage_.taps.size(); ++k) {
         const Nozzle nozzle(stage_.taps[k], lattice_, stage_.domain.min);
         for (const Vec<double, 2>& hole : nozzle.holes()) {
-            Checker::require(is_free(periodicity_.wrapped(nozzle.emit(nozzle.aim(), hole, 0).position)), indexed_key("tap", k),
-                             "its mouth reaches outside the domain or into a solid");
+            Checker::require(is_free(periodicity_.wrapped(nozzle.emit(nozzle.aim(), hole, 0).position)),
+                             indexed_key("tap", k), "its mouth reaches outside the domain or into a solid");
         }
     }
 }
@@ -221,7 +223,8 @@ double Filling::expected_speed() const {
 double Filling::fluid_extent() const {
     double extent = 0;
     for (const auto& fluid : fluids_) {
-        extent = std::max(extent, 2 * std::hypot(fluid.half_size[0], fluid.half_size[1], stage_.dimensions == 3 ? fluid.half_size[2] : 0));
+        extent = std::max(extent, 2 * std::hypot(fluid.half_size[0], fluid.half_size[1],
+                                                 stage_.dimensions == 3 ? fluid.half_size[2] : 0));
     }
     return stage_.taps.empty() && !stage_.particles ? extent : sqrt(norm_squared(size_));
 }

@@ -82,6 +82,9 @@ private:
     int vertical_;
 };
 
+/// A distance to the solid, scaled to change by no more than its argument does, which a mesh's otherwise may.
+double gentled(const Solid<double, 3>& solid, double distance);
+
 /// The axis that gravity mostly acts along. Without gravity it is the last.
 int vertical_axis(const FluidStage& stage);
 

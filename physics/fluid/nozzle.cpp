@@ -6,7 +6,8 @@ namespace krene {
 
 Nozzle::Nozzle(const Tap& tap, const Lattice& lattice, const Triple& origin)
     : aim_{vec<double, 3>(tap.at) - vec<double, 3>(origin), vec<double, 3>(tap.direction)},
-      schedule_(tap.schedule.value_or(std::vector{0.0})), pitch_(std::pow(lattice.cell_volume(), 1.0 / lattice.dimensions)) {
+      schedule_(tap.schedule.value_or(std::vector{0.0})),
+      pitch_(std::pow(lattice.cell_volume(), 1.0 / lattice.dimensions)) {
     const int columns = std::max(static_cast<int>(std::lround(tap.width / pitch_)), 1);
     const int rows = lattice.dimensions == 3 ? columns : 1;
     for (int row = 0; row < rows; ++row) {

@@ -32,8 +32,8 @@ public:
     template <class T>
     [[nodiscard]] Motion<T, 3> emit(const Aim<T>& from, const Vec<double, 2>& hole, double ahead) const {
         const Vec<T, 3> along = T(1) / sqrt(norm_squared(from.direction)) * from.direction;
-        const auto [first, second] = across(along);
-        return {from.at + T(ahead) * along + T(hole[0]) * first + T(hole[1]) * second, T(speed_) * along};
+        const auto sides = across(along);
+        return {from.at + T(ahead) * along + T(hole[0]) * sides[0] + T(hole[1]) * sides[1], T(speed_) * along};
     }
 
 private:

@@ -97,11 +97,6 @@ void Tank<Real, D>::allocate(int states, int records) {
 }
 
 template <class Real, int D>
-std::int64_t Tank<Real, D>::fixed_bytes() const {
-    return static_cast<std::int64_t>(2 * bytes_of(places_, kept_, nudged_));
-}
-
-template <class Real, int D>
 void Tank<Real, D>::start(const Parameters& parameters) {
     using Point = Vec<double, D>;
     const auto count = static_cast<int>(setup_.population.at_start);
@@ -132,7 +127,9 @@ void Tank<Real, D>::start(const Parameters& parameters) {
     });
     aims_.clear();
     for (std::size_t k = 0; k < nozzles_.size(); ++k) {
-        const auto vector = [&](const char* name) { return in_three(vec<double, D>(parameters.held(indexed_key("tap", k, name), 0))); };
+        const auto vector = [&](const char* name) {
+            return in_three(vec<double, D>(parameters.held(indexed_key("tap", k, name), 0)));
+        };
         aims_.push_back({vector("at") - vec<double, 3>(stage_.domain.min), vector("direction")});
     }
     by_aims_.assign(nozzles_.size(), {});
@@ -160,9 +157,10 @@ void Tank<Real, D>::pour() {
     std::vector<Record> drops;
     for_each_drop([&](std::size_t k, const Vec<double, 2>& hole, double lead) {
         if (std::ssize(drops) == room) {
-            throw RunError(fmt::format("tap[{}] reached the limit of {} particles at t = {:.6g} s. Raise particle_limit, "
-                                       "add a sink, or close the tap sooner",
-                                       k, particles_.capacity().per_world, before.time));
+            throw RunError(
+                fmt::format("tap[{}] reached the limit of {} particles at t = {:.6g} s. Raise particle_limit, "
+                            "add a sink, or close the tap sooner",
+                            k, particles_.capacity().per_world, before.time));
         }
         const Motion<double, 3> drop = nozzles_[k].emit(aims_[k], hole, lead);
         drops.push_back({vec<Real, D>(drop.position), 0, vec<Real, D>(drop.velocity), {}});
@@ -179,7 +177,8 @@ void Tank<Real, D>::reverse_pouring() {
     const std::vector<Record> by_drops = particles_.take_shadow_of_appended();
     auto by_drop = by_drops.begin();
     for_each_drop([&](std::size_t k, const Vec<double, 2>& hole, double lead) {
-        const Motion<double, 3> adjoint{in_three(vec<double, D>(by_drop->position)), in_three(vec<double, D>(by_drop->velocity))};
+        const Motion<double, 3> adjoint{in_three(vec<double, D>(by_drop->position)),
+                                        in_three(vec<double, D>(by_drop->velocity))};
         pull_back_by_duals([&](const auto& aim) { return nozzles_[k].emit(aim, hole, lead); }, adjoint,
                            [&](const Aim<double>& gain) { Add{}(by_aims_[k], gain); }, aims_[k]);
         ++by_drop;
@@ -190,7 +189,8 @@ template <class Real, int D>
 void Tank<Real, D>::drain() {
     const Obstacles<Real, D> sinks{sinks_.data(), sinks_.extent_int(0), periodicity_of<Real, D>(stage_.domain)};
     const int count = particles_.sources();
-    if (const int remaining = list_kept(sinks, count, particles_.field(slots_.from).values, places_, kept_.data()); remaining < count) {
+    if (const int remaining = list_kept(sinks, count, particles_.field(slots_.from).values, places_, kept_.data());
+        remaining < count) {
         particles_.keep_only(kept_.data(), remaining);
     }
 }
@@ -226,7 +226,8 @@ void Tank<Real, D>::begin_step(Slots slots, const Step& step) {
     Record* records = particles_.field(slots.from).values;
     Kokkos::deep_copy(part_of(nudged_.data(), 0, count), part_of(records, 0, count));
     for (int body = 0; body < bodies_.size(); ++body) {
-        const Strike<D> strike = meet_body(contact_of(body), meeting_of(body), count, records, nudged_.data(), strikes_);
+        const Strike<D> strike =
+            meet_body(contact_of(body), meeting_of(body), count, records, nudged_.data(), strikes_);
         bodies_.add_load(body, force_per_impulse() * vec<double, 3 * D - 3>(strike), setup_.mass * strike[3 * D - 3]);
     }
 }
@@ -241,14 +242,15 @@ template <class Real, int D>
 Grip<double, D> Tank<Real, D>::reverse() {
     Grip<double, D> by_grip{};
     if (bodies_.size() > 0) {
-        // A nudged particle is the particle plus its changes, so the shadow that the model left stays, and gains theirs.
+        // A nudged particle is the particle plus its changes, so the shadow that the model left stays, and gains
+        // theirs.
         const int count = particles_.sources();
         const Field<Record> state = particles_.field(slots_.from);
         Kokkos::deep_copy(part_of(by_nudged_.data(), 0, count), part_of(state.shadow, 0, count));
         for (int body = 0; body < bodies_.size(); ++body) {
             const auto by_impulse = convert<Real>(force_per_impulse() * bodies_.by_load(body));
-            const auto gain = convert<double>(
-                reverse_meeting(contact_of(body), meeting_of(body), count, state, by_nudged_.data(), by_impulse, by_meeting_));
+            const auto gain = convert<double>(reverse_meeting(contact_of(body), meeting_of(body), count, state,
+                                                              by_nudged_.data(), by_impulse, by_meeting_));
             Add{}(bodies_.by_move(body), gain.move);
             Add{}(by_grip, gain.grip);
         }
@@ -271,7 +273,8 @@ void Tank<Real, D>::add_gradient(std::string_view name, int world, std::span<dou
         }
     };
     if (name == "initial.positions" || name == "initial.velocities") {
-        add_particles(name == "initial.positions" ? &Record::position : &Record::velocity, 0, static_cast<int>(setup_.population.at_start));
+        add_particles(name == "initial.positions" ? &Record::position : &Record::velocity, 0,
+                      static_cast<int>(setup_.population.at_start));
     }
     for (int k = 0, first = 0; k < std::ssize(fluid_ends_); first = std::max(first, fluid_ends_[k++])) {
         if (name == indexed_key("fluid", k, "velocity")) {
@@ -280,7 +283,8 @@ void Tank<Real, D>::add_gradient(std::string_view name, int world, std::span<dou
     }
     for (std::size_t k = 0; k < by_aims_.size(); ++k) {
         if (name == indexed_key("tap", k, "at") || name == indexed_key("tap", k, "direction")) {
-            std::copy_n((name.ends_with("at") ? by_aims_[k].at : by_aims_[k].direction).components, D, gradient.begin());
+            std::copy_n((name.ends_with("at") ? by_aims_[k].at : by_aims_[k].direction).components, D,
+                        gradient.begin());
         }
     }
 }

@@ -43,7 +43,6 @@ public:
     void declare(Parameters& parameters) const;
 
     void allocate(int states, int records);
-    [[nodiscard]] std::int64_t fixed_bytes() const;
     void start(const Parameters& parameters);
 
     /// Pours, drains, and moves the bodies and the particles that they meet. Throws RunError at the particle limit.

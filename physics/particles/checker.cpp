@@ -2,6 +2,7 @@
 
 #include <krene/core/error.hpp>
 #include <krene/core/geometry/solid.hpp>
+#include <krene/core/geometry/triangle_mesh.hpp>
 #include <krene/core/runtime.hpp>
 
 #include <fmt/format.h>
@@ -65,7 +66,7 @@ void Checker::check_domain(const std::string& spacing_key, double spacing, doubl
     const Domain& domain = stage_.domain;
     require(stage_.dimensions == 3 || !domain.periodic[2], "domain.periodic", "has a z component in a 2D scene");
     check_box("domain", domain.min, domain.max);
-    tolerance_ = 1e-3 * spacing;
+    spacing_ = spacing;
     for (int a = 0; a < stage_.dimensions; ++a) {
         const double size = domain.max[a] - domain.min[a];
         require(size >= 2 * spacing, spacing_key,
@@ -81,7 +82,59 @@ void Checker::check_domain(const std::string& spacing_key, double spacing, doubl
     }
 }
 
-std::string Checker::check_shape(const std::string& owner, const Shape& shape) const {
+void Checker::check_angles(const std::string& key, const std::optional<std::vector<double>>& angles) const {
+    const bool flat = stage_.dimensions == 2;
+    require(!angles || angles->size() == (flat ? 1U : 3U), key,
+            flat ? "must be one number in 2D" : "must be three numbers in 3D");
+    for (const double angle : angles.value_or(std::vector<double>())) {
+        check_range(key, angle, -largest, largest);
+    }
+}
+
+void Checker::check_mesh(const std::string& key, Mesh& mesh, ShapeUse use) const {
+    require(mesh.surface != nullptr, key, "has no triangles");
+    const Domain& domain = stage_.domain;
+    const Box box = bounds(mesh.surface->mesh);
+    const auto across = [](const Triple& min, const Triple& max) {
+        return sqrt(norm_squared(vec<double, 3>(max) - vec<double, 3>(min)));
+    };
+    const double size = across(box.min, box.max);
+    const double room = across(domain.min, domain.max);
+    const std::string hint = "Scenes are in metres: for a file in millimetres set scale = 0.001, and for inches 0.0254";
+    require(size <= 10 * room, key,
+            fmt::format("{} is {:.4g} m across, but the domain is only {:.4g} m. {}", mesh.file, size, room, hint));
+    require(
+        size >= spacing_, key,
+        fmt::format("{} is {:.4g} m across, but particles are {:.4g} m apart. {}", mesh.file, size, spacing_, hint));
+
+    std::optional<Box> clip = Box{box};
+    for (int a = 0; a < stage_.dimensions; ++a) {
+        if (!domain.periodic[a] && use < ShapeUse::body) {
+            require(box.max[a] >= domain.min[a] && box.min[a] <= domain.max[a], key,
+                    fmt::format(
+                        "{} lies outside the domain: along {} it runs from {:.6g} to {:.6g}. Move it with translate",
+                        mesh.file, axis_names[a], box.min[a], box.max[a]));
+        }
+        const bool clips = !domain.periodic[a] && use < ShapeUse::body;
+        clip->min[a] = (clips ? domain.min[a] : box.min[a]) - 4 * spacing_;
+        clip->max[a] = (clips ? domain.max[a] : box.max[a]) + 4 * spacing_;
+    }
+    try {
+        sample(mesh, stage_.dimensions, spacing_, use < ShapeUse::body ? clip : std::nullopt);
+    } catch (const InputError& error) {
+        throw InputError(key, mesh.file + ": " + error.what());
+    }
+    require(mesh.sampled->has_inside || use == ShapeUse::obstacle || use == ShapeUse::body, key,
+            fmt::format(
+                "{} has no clear inside, with {} open edges. It can be an obstacle or follow a path, but is no volume",
+                mesh.file, mesh.surface->open_edges));
+}
+
+std::string Checker::check_shape(const std::string& owner, Shape& shape, ShapeUse use) const {
+    if (auto* mesh = std::get_if<Mesh>(&shape)) {
+        check_mesh(owner + ".mesh", *mesh, use);
+        return owner + ".mesh";
+    }
     if (const auto* box = std::get_if<Box>(&shape)) {
         check_box(owner + ".box", box->min, box->max);
         return owner + ".box";
@@ -103,7 +156,8 @@ std::string Checker::check_shape(const std::string& owner, const Shape& shape) c
 
 void Checker::check_in_domain(const std::string& key, int axis, double coordinate) const {
     const Domain& domain = stage_.domain;
-    require(coordinate >= domain.min[axis] - tolerance_ && coordinate <= domain.max[axis] + tolerance_, key,
+    const double tolerance = 1e-3 * spacing_;
+    require(coordinate >= domain.min[axis] - tolerance && coordinate <= domain.max[axis] + tolerance, key,
             fmt::format("reaches {} = {:.12g}, outside the domain, which runs from {} to {}", axis_names[axis],
                         coordinate, domain.min[axis], domain.max[axis]));
 }
@@ -115,9 +169,10 @@ void Checker::check_place(const std::string& key, const Triple& place) const {
     }
 }
 
-void Checker::check_shape_inside(const std::string& owner, const Shape& shape) const {
-    const std::string key = check_shape(owner, shape);
-    const auto solid = Solid<double, 3>::from(shape, {});
+void Checker::check_shape_inside(const std::string& owner, Shape& shape) const {
+    const std::string key = check_shape(owner, shape, ShapeUse::volume);
+    const auto* mesh = std::get_if<Mesh>(&shape);
+    const auto solid = Solid<double, 3>::from(mesh != nullptr ? mesh->sampled->bounds : shape, {});
     for (int a = 0; a < stage_.dimensions; ++a) {
         check_in_domain(key, a, solid.center[a] - solid.half_size[a]);
         check_in_domain(key, a, solid.center[a] + solid.half_size[a]);
@@ -126,12 +181,14 @@ void Checker::check_shape_inside(const std::string& owner, const Shape& shape) c
 
 void Checker::check_probe(const std::string& key, const Probe& probe) const {
     const bool is_distance = probe.kind == ProbeKind::distance || probe.kind == ProbeKind::farthest;
+    require(probe.body.has_value() == (probe.kind >= ProbeKind::force), key + ".body",
+            probe.body ? "only a force, torque or center probe has one" : "is missing");
     if (probe.id) {
         require(probe.kind == ProbeKind::position, key + ".id", "only a position probe follows a particle");
         require(!probe.at, key + ".id", "a probe has an id or a place, not both");
         require(*probe.id >= 0, key + ".id", "must not be negative");
     } else if (probe.kind >= ProbeKind::energy) {
-        require(!probe.at, key + ".at", "this kind of probe covers all the particles, and takes no place");
+        require(!probe.at, key + ".at", "this kind of probe takes no place");
     } else if (probe.at) {
         check_place(key + ".at", *probe.at);
     } else {

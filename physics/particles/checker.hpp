@@ -6,6 +6,9 @@
 
 namespace krene {
 
+/// A volume and a solid body need an inside. Bodies move, so all of their field is needed.
+enum class ShapeUse : std::uint8_t { obstacle, volume, body, solid_body };
+
 /// Checks on a definition's values. Each throws InputError with the key at fault.
 class Checker {
 public:
@@ -22,26 +25,26 @@ public:
     static void check_time(double end, std::optional<double> step);
 
     void check_vector(const std::string& key, const Triple& vector) const;
+    void check_angles(const std::string& key, const std::optional<std::vector<double>>& angles) const;
     void check_direction(const std::string& key, const Triple& vector) const;
 
     /// `spacing` is the least length that matters, as set by `spacing_key`, and `radius` is how far particles see.
     void check_domain(const std::string& spacing_key, double spacing, double radius);
 
-    /// Returns the key of the shape.
-    std::string check_shape(const std::string& owner, const Shape& shape) const;
-
-    /// These follow `check_domain`.
+    /// These follow `check_domain`. A mesh is sampled at its spacing. The first returns the key of the shape.
+    std::string check_shape(const std::string& owner, Shape& shape, ShapeUse use = ShapeUse::obstacle) const;
+    void check_shape_inside(const std::string& owner, Shape& shape) const;
     void check_place(const std::string& key, const Triple& place) const;
-    void check_shape_inside(const std::string& owner, const Shape& shape) const;
     void check_probes(std::initializer_list<ProbeKind> model_kinds) const;
 
 private:
     void check_box(const std::string& key, const Triple& min, const Triple& max) const;
+    void check_mesh(const std::string& key, Mesh& mesh, ShapeUse use) const;
     void check_in_domain(const std::string& key, int axis, double coordinate) const;
     void check_probe(const std::string& key, const Probe& probe) const;
 
     const Stage& stage_;
-    double tolerance_ = 0;
+    double spacing_ = 0;
 };
 
 inline constexpr double most_particles = 5e8; // Indices are 32 bits wide.

@@ -34,6 +34,16 @@ std::vector<Solid<Real, D>> solids_of(const std::vector<Item>& items, const Doma
     return solids;
 }
 
+/// The same for shapes that are to be filled, and so take no skin.
+template <class Real, int D, class Item>
+std::vector<Solid<Real, D>> volumes_of(const std::vector<Item>& items, const Domain& domain, Side side) {
+    std::vector<Solid<Real, D>> solids = solids_of<Real, D>(items, domain, side);
+    for (Solid<Real, D>& solid : solids) {
+        solid.radius = solid.kind == Solid<Real, D>::Kind::mesh ? 0 : solid.radius;
+    }
+    return solids;
+}
+
 /// The obstacles must outlive it.
 template <class Real, int D, class Solids>
 Enclosure<Real, D> enclosure_of(const Domain& domain, const Solids& obstacles, double restitution, double clearance) {

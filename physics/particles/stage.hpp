@@ -33,22 +33,29 @@ enum class ProbeKind : std::uint8_t {
     farthest,
     energy,
     polarisation,
-    nearest
+    nearest,
+    force,
+    torque,
+    center
 };
 
-inline const std::vector<std::string_view> probe_kind_names{
-    "pressure", "velocity", "height", "position", "distance", "farthest", "energy", "polarisation", "nearest"};
+inline const std::vector<std::string_view> probe_kind_names{"pressure", "velocity", "height", "position",
+                                                            "distance", "farthest", "energy", "polarisation",
+                                                            "nearest",  "force",    "torque", "center"};
 
 struct Probe {
     std::string name;
     ProbeKind kind = ProbeKind::pressure;
     std::optional<Triple> at{}; ///< Without one, a distance is measured from the target.
     std::optional<int> id{};    ///< Of the particle whose position it gives, or else the one that starts nearest `at`.
+    std::optional<int> body{};  ///< Whose force, torque or center it gives.
 };
 
 /// A probe's columns in the output: its name, or for a vector "name.x", "name.y" and so on.
 inline std::vector<std::string> columns_of(const Probe& probe, int dimensions) {
-    if (probe.kind != ProbeKind::velocity && probe.kind != ProbeKind::position) {
+    if (probe.kind == ProbeKind::torque
+            ? dimensions == 2
+            : probe.kind != ProbeKind::velocity && probe.kind != ProbeKind::position && probe.kind < ProbeKind::force) {
         return {probe.name};
     }
     std::vector<std::string> columns{probe.name + ".x", probe.name + ".y", probe.name + ".z"};

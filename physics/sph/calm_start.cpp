@@ -15,7 +15,7 @@ std::vector<double> settle_surface(const Definition& definition, const Lattice& 
     const Kernel<double> kernel = normalised_kernel(definition, lattice);
     const double pitch = lattice.pitch[vertical];
     std::vector<double> across; // Squared distances within a layer.
-    for_each_offset(kernel, lattice, [&](const Lattice::Point& offset) {
+    lattice.for_each_offset(kernel.radius, [&](const Lattice::Point& offset) {
         if (offset[vertical] == 0) {
             across.push_back(norm_squared(offset));
         }
@@ -53,7 +53,7 @@ CalmStart::CalmStart(const Definition& definition, const Lattice& lattice)
 }
 
 Seed CalmStart::seed(const Layout::FluidPoint& point) const {
-    Seed seed{point.position, point.velocity, 0, point.fluid};
+    Seed seed{point.position, point.velocity, 0, static_cast<int>(point.fluid)};
     if (point.layer < 0) {
         return seed;
     }

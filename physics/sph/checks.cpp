@@ -1,6 +1,6 @@
 #include <krene/physics/sph/checks.hpp>
 
-#include <krene/physics/particles/checker.hpp>
+#include <krene/physics/fluid/checks.hpp>
 
 #include <fmt/core.h>
 
@@ -10,20 +10,15 @@ namespace {
 
 class SphChecker : Checker {
 public:
-    explicit SphChecker(const Definition& definition) : Checker(definition), d_(definition) {}
+    explicit SphChecker(Definition& definition) : Checker(definition), d_(definition) {}
 
     void check() {
-        check_vector("gravity", d_.gravity);
         check_settings();
         check_domain("sph.spacing", d_.sph.spacing, d_.sph.support.value() * d_.sph.spacing);
         check_walls();
         check_time(d_.time.end, d_.time.step);
         check_positive("time.cfl", d_.time.cfl);
-        require(!d_.fluids.empty(), "fluid", "the scene needs at least one [[fluid]]");
-        for (std::size_t k = 0; k < d_.fluids.size(); ++k) {
-            check_shape_inside(indexed_key("fluid", k), d_.fluids[k].shape);
-            check_vector(indexed_key("fluid", k, "velocity"), d_.fluids[k].velocity);
-        }
+        check_fluid_stage(*this, d_, d_.sph.spacing);
         for (std::size_t k = 0; k < d_.obstacles.size(); ++k) {
             check_shape(indexed_key("obstacle", k), d_.obstacles[k].shape);
             check_surface(indexed_key("obstacle", k), d_.obstacles[k].surface);
@@ -32,11 +27,12 @@ public:
                 fmt::format("there may be at most {}", most_actuators));
         for (std::size_t k = 0; k < d_.actuators.size(); ++k) {
             const std::string key = indexed_key("actuator", k);
-            check_shape(key, d_.actuators[k].shape);
+            check_shape(key, d_.actuators[k].shape, ShapeUse::volume);
             check_vector(key + ".gain", d_.actuators[k].gain);
             check_vector(key + ".control", d_.actuators[k].control);
         }
-        check_probes({ProbeKind::pressure, ProbeKind::velocity, ProbeKind::height, ProbeKind::energy});
+        check_probes({ProbeKind::pressure, ProbeKind::velocity, ProbeKind::height, ProbeKind::energy, ProbeKind::force,
+                      ProbeKind::torque, ProbeKind::center});
     }
 
 private:
@@ -78,12 +74,12 @@ private:
         }
     }
 
-    const Definition& d_;
+    Definition& d_;
 };
 
 } // namespace
 
-void check_values(const Definition& definition) {
+void check_values(Definition& definition) {
     SphChecker(definition).check();
 }
 

@@ -5,6 +5,6 @@
 namespace krene::sph {
 
 /// Refuses, with an InputError, any value that is out of range or out of place. The support must be set.
-void check_values(const Definition& definition);
+void check_values(Definition& definition);
 
 } // namespace krene::sph

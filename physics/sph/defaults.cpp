@@ -53,17 +53,6 @@ double driven_speed(const Definition& definition, const Layout& layout) {
     return driving_force(definition) * time;
 }
 
-/// The energy per unit mass that the highest point of a fluid gains by falling to the lowest of the domain.
-double fall_energy(const Definition& definition, const Layout& layout, std::size_t fluid) {
-    const Solid<double, 3>& solid = layout.fluid_solid(fluid);
-    double energy = 0;
-    for (int a = 0; a < definition.dimensions; ++a) {
-        const double g = definition.domain.periodic[a] ? 0 : definition.gravity[a];
-        energy += std::abs(g) * (solid.half_size[a] + (g < 0 ? solid.center[a] : layout.size()[a] - solid.center[a]));
-    }
-    return energy;
-}
-
 double default_sound_speed(const Definition& definition, const Layout& layout) {
     const double speed = expected_speed(definition, layout);
     double narrowest = infinity;
@@ -80,14 +69,25 @@ double default_sound_speed(const Definition& definition, const Layout& layout) {
     return pressure > 0 ? 10 * std::sqrt(pressure) : longest / definition.time.end;
 }
 
+/// A body that is lighter than the layer of fluid that presses on it rings faster than the fluid does.
+double share_of_step_for_bodies(const Definition& definition, const Layout& layout) {
+    double share = 1;
+    for (std::size_t body = 0; body < layout.rigids().size(); ++body) {
+        if (const Rigid& rigid = layout.rigids()[body]; rigid.is_free()) {
+            double shell = 0;
+            layout.for_each_body_wall(body, [&](const Layout::WallPoint& /*point*/) {
+                shell += particle_mass(definition, layout.lattice());
+            });
+            share = std::min(share, shell > 0 ? 3 * *rigid.body.density * rigid.volume / shell : 1);
+        }
+    }
+    return share;
+}
+
 } // namespace
 
 double expected_speed(const Definition& definition, const Layout& layout) {
-    double speed = 0;
-    for (std::size_t k = 0; k < definition.fluids.size(); ++k) {
-        const double start = length(definition.fluids[k].velocity);
-        speed = std::max(speed, std::sqrt(square(start) + 2 * fall_energy(definition, layout, k)));
-    }
+    double speed = layout.expected_speed();
     for (const Surface& side : definition.walls.sides) {
         speed = std::max(speed, length(side.velocity));
     }
@@ -126,6 +126,10 @@ void fill_defaults(Definition& definition, const Layout& layout) {
     }
 }
 
+double particle_mass(const Definition& definition, const Lattice& lattice) {
+    return definition.sph.mass.value_or(definition.sph.density * lattice.cell_volume());
+}
+
 Kernel<double> normalised_kernel(const Definition& definition, const Lattice& lattice) {
     Kernel<double> kernel{definition.sph.kernel, 2 * smoothing_length(definition)};
     double weight = 0;
@@ -143,20 +147,21 @@ Kernel<double> normalised_kernel(const Definition& definition, const Lattice& la
             add(r * r, area * thickness * definition.sph.density / *mass);
         }
     } else {
-        for_each_offset(kernel, lattice, [&](const Lattice::Point& offset) { add(norm_squared(offset), 1); });
+        lattice.for_each_offset(kernel.radius, [&](const Lattice::Point& offset) { add(norm_squared(offset), 1); });
     }
     kernel.weight_scale = 1 / weight;
     kernel.slope_scale = 1 / moment;
     return kernel;
 }
 
-StepLimit::StepLimit(const Definition& definition, const Lattice& lattice)
-    : cfl_(definition.time.cfl), smoothing_length_(smoothing_length(definition)),
-      sound_speed_(definition.sph.sound_speed.value()) {
+StepLimit::StepLimit(const Definition& definition, const Layout& layout)
+    : cfl_(definition.time.cfl * share_of_step_for_bodies(definition, layout)),
+      smoothing_length_(smoothing_length(definition)), sound_speed_(definition.sph.sound_speed.value()) {
+    const Lattice& lattice = layout.lattice();
     // A diffusivity k damps the shortest waves at about the rate 2 k sum |F|, and a step must not overshoot that.
     const Kernel<double> kernel = normalised_kernel(definition, lattice);
     double slopes = 0;
-    for_each_offset(kernel, lattice, [&](const Lattice::Point& offset) {
+    lattice.for_each_offset(kernel.radius, [&](const Lattice::Point& offset) {
         slopes -= norm_squared(offset) > 0 ? kernel.slope(norm_squared(offset)) : 0;
     });
     const Settings& sph = definition.sph;

@@ -18,23 +18,10 @@ inline double default_support(KernelKind kernel, int dimensions) {
 /// cause.
 double expected_speed(const Definition& definition, const Layout& layout);
 
+double particle_mass(const Definition& definition, const Lattice& lattice);
+
 /// Sets every optional value that is still unset, except the time step.
 void fill_defaults(Definition& definition, const Layout& layout);
-
-/// Calls `visit` with the offset of every lattice point within the kernel's radius.
-template <class Visit>
-void for_each_offset(const Kernel<double>& kernel, const Lattice& lattice, const Visit& visit) {
-    const auto reach = [&](int a) {
-        return a < lattice.dimensions ? static_cast<int>(kernel.radius / lattice.pitch[a]) : 0;
-    };
-    for (int z = -reach(2); z <= reach(2); ++z) {
-        for (int y = -reach(1); y <= reach(1); ++y) {
-            for (int x = -reach(0); x <= reach(0); ++x) {
-                visit(Lattice::Point{x * lattice.pitch[0], y * lattice.pitch[1], z * lattice.pitch[2]});
-            }
-        }
-    }
-}
 
 /// The scene's kernel, scaled to be exact for constants and linear fields: on the starting lattice, or as an
 /// integral if the scene sets the mass.
@@ -44,7 +31,7 @@ Kernel<double> normalised_kernel(const Definition& definition, const Lattice& la
 class StepLimit {
 public:
     /// The definition has its defaults filled in.
-    StepLimit(const Definition& definition, const Lattice& lattice);
+    StepLimit(const Definition& definition, const Layout& layout);
 
     [[nodiscard]] double operator()(double speed, double acceleration) const;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <krene/physics/particles/stage.hpp>
+#include <krene/physics/fluid/definition.hpp>
 
 namespace krene::sph {
 
@@ -41,11 +41,6 @@ struct Walls {
     std::array<Surface, 6> sides{}; ///< In the order of side_names.
 };
 
-struct Fluid {
-    Shape shape;
-    Triple velocity{};
-};
-
 struct Obstacle {
     Shape shape;
     Surface surface{};
@@ -68,11 +63,9 @@ struct Time {
 };
 
 /// A whole SPH problem in SI units, laid out like a scene file. Unset values follow from the others.
-struct Definition : Stage {
-    Triple gravity{};
+struct Definition : FluidStage {
     Settings sph;
     Walls walls;
-    std::vector<Fluid> fluids;
     std::vector<Obstacle> obstacles;
     std::vector<Actuator> actuators;
     Time time;

@@ -39,12 +39,13 @@ struct Continuity {
         return kernel.slope(norm_squared(offset)) * (dot(velocity, offset) + T(2) * k.diffusion * excess);
     }
 
-    /// A wall that slides along itself displaces nothing, so it counts as at rest.
+    /// A wall that slides along itself displaces nothing, so only a body's velocity counts.
     template <class T, int D>
     KRENE_INLINE T operator()(const Coefficients<T, D>& k, const Pair<T, D>& pair, const Particle<T, D>& self,
-                              const WallParticle<T, D>& /*wall*/) const {
-        const Vec<T, D> offset = pair.offset - T(0.5F) * k.step * self.velocity;
-        return kernel.slope(norm_squared(offset)) * dot(self.velocity, offset);
+                              const WallParticle<T, D>& wall) const {
+        const Vec<T, D> velocity = self.velocity - min(wall.body, T(1)) * wall.velocity;
+        const Vec<T, D> offset = pair.offset - T(0.5F) * k.step * velocity;
+        return kernel.slope(norm_squared(offset)) * dot(velocity, offset);
     }
 };
 

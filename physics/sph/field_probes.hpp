@@ -1,5 +1,6 @@
 #pragma once
 
+#include <krene/core/neighbors/fixed_points.hpp>
 #include <krene/physics/sph/solver.hpp>
 
 #include <vector>

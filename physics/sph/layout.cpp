@@ -8,59 +8,49 @@
 
 namespace krene::sph {
 
-int vertical_axis(const Definition& definition) {
-    int vertical = definition.dimensions - 1;
-    for (int a = vertical - 1; a >= 0; --a) {
-        if (std::abs(definition.gravity[a]) > std::abs(definition.gravity[vertical])) {
-            vertical = a;
-        }
-    }
-    return vertical;
-}
-
-Layout::Layout(const Definition& definition)
-    : definition_(definition), size_(vec<double, 3>(definition.domain.max) - vec<double, 3>(definition.domain.min)),
-      lattice_(Lattice::fitting(definition.dimensions, size_, definition.sph.spacing)),
-      vertical_(vertical_axis(definition)),
-      // Enough for full support of a particle that has come within a quarter of a spacing of the surface.
-      layers_(static_cast<int>(std::ceil(definition.sph.support.value() - 0.75))) {
-    periodicity_ = periodicity_of<double, 3>(definition.domain);
-    fluids_ = solids_of<double, 3>(definition.fluids, definition.domain, Side::host);
-    obstacles_ = solids_of<double, 3>(definition.obstacles, definition.domain, Side::host);
-}
-
-/// Points are nudged along the diagonal, so that one on a face falls to the same side wherever the scene lies, and
-/// a box of n spacings holds n points however it is placed.
-double Layout::distance(const Solid<double, 3>& solid, const Point& point) const {
-    return solid.proximity(point + 1e-4 * lattice_.pitch, periodicity_).distance;
-}
-
-double Layout::distance(const Solids& solids, std::size_t count, const Point& point) const {
-    double least = std::numeric_limits<double>::max();
-    for (std::size_t k = 0; k < count; ++k) {
-        least = std::min(least, distance(solids[k], point));
-    }
-    return least;
-}
-
 /// An obstacle claims the points just outside it too, so that no fluid starts on its collision surface.
-double Layout::from_obstacles(const Point& point) const {
-    return distance(obstacles_, obstacles_.size(), point) - 0.01 * definition_.sph.spacing;
+Layout::Layout(const Definition& definition)
+    : Filling(definition, solids_of<double, 3>(definition.obstacles, definition.domain, Side::host),
+              definition.sph.spacing, 0.01 * definition.sph.spacing),
+      definition_(definition),
+      // Enough for full support of a particle that has come within a quarter of a spacing of the surface.
+      layers_(static_cast<int>(std::ceil(definition.sph.support.value() - 0.75))) {}
+
+/// Negative where a solid needs wall particles.
+double Layout::outside_shell(double distance) const {
+    return std::max(distance, -(layers_ + 0.25) * definition_.sph.spacing - distance);
 }
 
-bool Layout::is_anywhere(const std::function<double(const Point&)>& outside) const {
-    return !lattice_.for_each_inside(lattice_.all(), 0, outside, [](const Cell& /*cell*/) { return false; });
-}
-
-bool Layout::for_each_fluid_cell(std::size_t fluid, const Visit& visit) const {
+bool Layout::for_each_body_cell(std::size_t body, const std::function<bool(const Point&)>& visit) const {
+    const Solid<double, 3>& solid = rigids()[body].solid;
+    const double spacing = definition_.sph.spacing;
+    Point half{};
+    for (int a = 0; a < definition_.dimensions; ++a) {
+        half[a] = std::max(solid.half_size[a], spacing / 2);
+    }
+    const Lattice own = Lattice::fitting(definition_.dimensions, 2 * half, spacing);
+    Lattice::Range range = own.all();
+    for (int a = 0; rigids()[body].body.hollow && a < definition_.dimensions; ++a) {
+        range.first[a] -= layers_;
+        range.last[a] += layers_;
+    }
+    const Point corner = solid.center - half;
     const auto outside = [&](const Point& point) {
-        return std::max({distance(fluids_[fluid], point), -distance(fluids_, fluid, point), -from_obstacles(point)});
+        return outside_shell(gentled(solid, solid.proximity(corner + point).distance));
     };
-    return lattice_.for_each_inside(lattice_.all(), vertical_, outside, visit);
+    return definition_.walls.kind == WallKind::collision ||
+           own.for_each_inside(range, 0, outside, [&](const Cell& cell) { return visit(corner + own.point(cell)); });
+}
+
+void Layout::for_each_body_wall(std::size_t body, const std::function<void(const WallPoint&)>& visit) const {
+    for_each_body_cell(body, [&](const Point& point) {
+        visit({point, {}, definition_.walls.slip});
+        return true;
+    });
 }
 
 Lattice::Range Layout::with_outer_walls() const {
-    Lattice::Range range = lattice_.all();
+    Lattice::Range range = lattice().all();
     for (int a = 0; a < definition_.dimensions; ++a) {
         if (!definition_.domain.periodic[a]) {
             range.first[a] -= layers_;
@@ -80,29 +70,23 @@ void Layout::for_each_wall_cell(const Visit& visit) const {
         Lattice::Range below = rest;
         Lattice::Range above = rest;
         rest.first[a] = below.last[a] = 0;
-        rest.last[a] = above.first[a] = lattice_.cells[a];
-        if (!lattice_.for_each_inside(below, 0, everywhere, visit) ||
-            !lattice_.for_each_inside(above, 0, everywhere, visit)) {
+        rest.last[a] = above.first[a] = lattice().cells[a];
+        if (!lattice().for_each_inside(below, 0, everywhere, visit) ||
+            !lattice().for_each_inside(above, 0, everywhere, visit)) {
             return;
         }
     }
-    const double depth = (layers_ + 0.25) * definition_.sph.spacing;
-    const auto outside_shell = [&](const Point& point) {
-        const double outside = from_obstacles(point);
-        return std::max(outside, -depth - outside);
-    };
-    lattice_.for_each_inside(lattice_.all(), 0, outside_shell, visit);
-}
-
-std::int64_t Layout::count_fluid(std::size_t fluid, std::int64_t most) const {
-    std::int64_t count = 0;
-    for_each_fluid_cell(fluid, [&](const Cell& /*cell*/) { return ++count <= most; });
-    return count;
+    lattice().for_each_inside(
+        lattice().all(), 0, [&](const Point& point) { return outside_shell(from_obstacles(point)); }, visit);
 }
 
 std::int64_t Layout::count_walls(std::int64_t most) const {
     std::int64_t count = 0;
-    for_each_wall_cell([&](const Cell& /*cell*/) { return ++count <= most; });
+    const auto add = [&](const auto& /*place*/) { return ++count <= most; };
+    for_each_wall_cell(add);
+    for (std::size_t body = 0; body < rigids().size(); ++body) {
+        for_each_body_cell(body, add);
+    }
     return count;
 }
 
@@ -114,58 +98,56 @@ double Layout::count_outer_walls() const {
         }
         return cells;
     };
-    return definition_.walls.kind == WallKind::collision ? 0 : volume(with_outer_walls()) - volume(lattice_.all());
-}
-
-bool Layout::fluid_holds_a_point(std::size_t fluid) const {
-    return is_anywhere([&](const Point& point) { return distance(fluids_[fluid], point); });
+    return definition_.walls.kind == WallKind::collision ? 0 : volume(with_outer_walls()) - volume(lattice().all());
 }
 
 bool Layout::obstacle_holds_a_point(std::size_t obstacle) const {
-    return is_anywhere([&](const Point& point) { return distance(obstacles_[obstacle], point); });
+    return is_anywhere([&](const Point& point) { return distance(obstacles()[obstacle], point); });
 }
 
 bool Layout::has_air() const {
-    return is_anywhere(
-        [&](const Point& point) { return -std::min(distance(fluids_, fluids_.size(), point), from_obstacles(point)); });
+    return !definition_.sinks.empty() || is_anywhere([&](const Point& point) {
+        return -std::min(from_fluids(definition_.fluids.size(), point), from_solids(point));
+    });
 }
 
 Layout::Column Layout::column_through(const Cell& cell) const {
     const auto in_domain = [&](const Cell& at) {
-        return at[vertical_] >= 0 && at[vertical_] < lattice_.cells[vertical_];
+        return at[vertical()] >= 0 && at[vertical()] < lattice().cells[vertical()];
     };
     // The first cell outside the fluid. Each stride is as long as the distance to the surface allows.
     const auto exit = [&](int direction) {
         Cell at = cell;
         double depth = 0;
-        while (in_domain(at) && (depth = -distance(fluids_, fluids_.size(), lattice_.point(at))) >= 0) {
-            at[vertical_] += direction * std::max<std::int64_t>(std::llround(depth / lattice_.pitch[vertical_] - 1), 1);
+        while (in_domain(at) && (depth = -from_fluids(definition_.fluids.size(), lattice().point(at))) >= 0) {
+            at[vertical()] +=
+                direction * std::max<std::int64_t>(std::llround(depth / lattice().pitch[vertical()] - 1), 1);
         }
         return at;
     };
     const Cell below = exit(-1);
     const Cell above = exit(1);
-    const auto is_solid = [&](const Cell& at) { return !in_domain(at) || from_obstacles(lattice_.point(at)) <= 0; };
-    const bool upright = definition_.gravity[vertical_] < 0;
-    Column column{below, above[vertical_] - 1, is_solid(upright ? below : above), !is_solid(upright ? above : below)};
-    ++column.bottom[vertical_];
+    const auto is_solid = [&](const Cell& at) { return !in_domain(at) || from_solids(lattice().point(at)) <= 0; };
+    const bool upright = definition_.gravity[vertical()] < 0;
+    Column column{below, above[vertical()] - 1, is_solid(upright ? below : above), !is_solid(upright ? above : below)};
+    ++column.bottom[vertical()];
     return column;
 }
 
 void Layout::for_each_fluid(const std::function<void(const FluidPoint&)>& visit) const {
-    const double gravity = definition_.domain.periodic[vertical_] ? 0 : definition_.gravity[vertical_];
+    const double gravity = definition_.domain.periodic[vertical()] ? 0 : definition_.gravity[vertical()];
     Column column;
-    for (std::size_t fluid = 0; fluid < fluids_.size(); ++fluid) {
+    for (std::size_t fluid = 0; fluid < definition_.fluids.size(); ++fluid) {
         for_each_fluid_cell(fluid, [&](const Cell& cell) {
-            FluidPoint point{fluid, lattice_.point(cell), vec<double, 3>(definition_.fluids[fluid].velocity)};
-            const std::int64_t level = cell[vertical_];
+            FluidPoint point{fluid, lattice().point(cell), vec<double, 3>(definition_.fluids[fluid].velocity)};
+            const std::int64_t level = cell[vertical()];
             Cell foot = cell;
-            foot[vertical_] = column.bottom[vertical_];
-            if (gravity != 0 && (foot != column.bottom || level < foot[vertical_] || level > column.top)) {
+            foot[vertical()] = column.bottom[vertical()];
+            if (gravity != 0 && (foot != column.bottom || level < foot[vertical()] || level > column.top)) {
                 column = column_through(cell);
             }
             if (column.supported) {
-                point.layer = gravity < 0 ? column.top - level : level - column.bottom[vertical_];
+                point.layer = gravity < 0 ? column.top - level : level - column.bottom[vertical()];
                 point.under_air = column.open;
             }
             visit(point);
@@ -175,12 +157,12 @@ void Layout::for_each_fluid(const std::function<void(const FluidPoint&)>& visit)
 }
 
 Layout::WallPoint Layout::wall_point(const Cell& cell) const {
-    const Point position = lattice_.point(cell);
+    const Point position = lattice().point(cell);
     // A corner belongs to the wall that it lies deepest behind, or to the later axis.
     std::int64_t deepest = 0;
     const Surface* surface = nullptr;
     for (int a = 0; a < definition_.dimensions; ++a) {
-        const std::int64_t depth = std::max(-cell[a], cell[a] + 1 - lattice_.cells[a]);
+        const std::int64_t depth = std::max(-cell[a], cell[a] + 1 - lattice().cells[a]);
         if (depth > 0 && depth >= deepest) {
             deepest = depth;
             surface = &definition_.walls.sides[2 * a + (cell[a] < 0 ? 0 : 1)];
@@ -188,11 +170,12 @@ Layout::WallPoint Layout::wall_point(const Cell& cell) const {
     }
     Point normal{};
     if (surface == nullptr) {
-        const auto nearest = std::min_element(obstacles_.begin(), obstacles_.end(), [&](const auto& a, const auto& b) {
-            return distance(a, position) < distance(b, position);
-        });
-        surface = &definition_.obstacles[nearest - obstacles_.begin()].surface;
-        normal = nearest->proximity(position, periodicity_).normal;
+        const auto nearest =
+            std::min_element(obstacles().begin(), obstacles().end(), [&](const auto& a, const auto& b) {
+                return distance(a, position) < distance(b, position);
+            });
+        surface = &definition_.obstacles[nearest - obstacles().begin()].surface;
+        normal = nearest->proximity(position, periodicity_of<double, 3>(definition_.domain)).normal;
     }
     const Point velocity = vec<double, 3>(surface->velocity);
     return {position, velocity - dot(velocity, normal) * normal, surface->slip.value_or(definition_.walls.slip)};

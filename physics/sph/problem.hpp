@@ -5,17 +5,6 @@
 
 namespace krene::sph {
 
-/// A fluid particle at the start, measured from the domain's low corner.
-struct Seed {
-    Lattice::Point position;
-    Lattice::Point velocity;
-    double compression;
-    std::size_t fluid = 0;
-};
-
-/// Calls its argument once per particle, so that no copy of the whole start is ever held.
-using Seeds = std::function<void(const std::function<void(const Seed&)>&)>;
-
 struct Problem {
     Plan plan;
     Seeds seeds;                ///< Called at every start.

@@ -1,21 +1,11 @@
 #pragma once
 
-// Densities are held as the compression e = rho / rho0 - 1, which keeps all of a float's digits for the part that
-// varies. Pressures are held per unit of rest density.
+// Densities are held as the compression e = rho / rho0 - 1, and pressures per unit of rest density.
 
-#include <krene/core/record.hpp>
+#include <krene/physics/fluid/particle.hpp>
 #include <krene/physics/sph/definition.hpp>
 
 namespace krene::sph {
-
-/// The state that a step carries forward.
-template <class T, int D>
-struct Particle {
-    Vec<T, D> position;
-    T compression;
-    Vec<T, D> velocity;
-    Vec<T, D> acceleration;
-};
 
 /// All that the forces need of a fluid neighbour, in half a cache line.
 template <class T, int D>
@@ -31,6 +21,7 @@ struct WallParticle {
     Vec<T, D> position;
     T grip; ///< 1 where the fluid sticks, and 0 where it slips.
     Vec<T, D> velocity;
+    T body; ///< Counted from 1, or 0 if it stays in place.
 };
 
 /// A wall particle with the fluid's state continued into it.

@@ -10,14 +10,19 @@ namespace krene::sph {
 
 namespace {
 
-template <class Real, int D>
-std::vector<WallParticle<Real, D>> walls_of(const Plan& plan, const Layout& layout) {
-    std::vector<WallParticle<Real, D>> walls;
-    walls.reserve(static_cast<std::size_t>(plan.wall_particles));
-    layout.for_each_wall([&](const Layout::WallPoint& wall) {
-        walls.push_back({vec<Real, D>(wall.position), Real(wall.slip ? 0 : 1), vec<Real, D>(wall.velocity)});
-    });
-    return walls;
+double clearance_of(const Definition& definition) {
+    return 0.005 * definition.sph.spacing;
+}
+
+TankSetup tank_setup(const Problem& problem, const Layout& layout) {
+    const Definition& definition = problem.plan.definition;
+    return {.population = {problem.plan.fluid_particles, problem.plan.particle_limit},
+            .batch = problem.batch,
+            .seeds = problem.seeds,
+            .radius = definition.sph.support.value() * definition.sph.spacing,
+            .mass = particle_mass(definition, layout.lattice()),
+            .restitution = definition.walls.restitution.value(),
+            .clearance = clearance_of(definition)};
 }
 
 double usual_neighbors(const Definition& definition) {
@@ -45,30 +50,30 @@ void find_extremes(Extent extent, const Particle<Real, D>* particles,
 
 template <class Real, int D>
 Solver<Real, D>::Solver(const Problem& problem, const Layout& layout, int most_places)
-    : extent_{static_cast<int>(problem.plan.fluid_particles), problem.batch.value_or(1)},
+    : extent_{static_cast<int>(problem.plan.particle_limit), problem.batch.value_or(1)},
+      bytes_(bytes_each(problem.plan.definition)),
       shadow_blocks_(blocks_of<Real>(
           {std::max({extent_.per_world, static_cast<int>(problem.plan.wall_particles), most_places}), extent_.worlds})),
       kernel_(normalised_kernel(problem.plan.definition, layout.lattice()).template as<Real>()),
       tait_{problem.plan.definition.sph.exponent}, density_method_(problem.plan.definition.sph.density_method),
       obstacles_(to_device("obstacles",
                            solids_of<Real, D>(problem.plan.definition.obstacles, problem.plan.definition.domain))),
-      actuators_(to_device("actuators",
-                           solids_of<Real, D>(problem.plan.definition.actuators, problem.plan.definition.domain))),
+      actuators_(to_device("actuators", volumes_of<Real, D>(problem.plan.definition.actuators,
+                                                            problem.plan.definition.domain, Side::device))),
       drift_{enclosure_of<Real, D>(problem.plan.definition.domain, obstacles_,
                                    problem.plan.definition.walls.restitution.value(),
-                                   0.005 * problem.plan.definition.sph.spacing),
+                                   clearance_of(problem.plan.definition)),
              actuators_.data(), actuators_.extent_int(0)},
-      walls_("walls", walls_of<Real, D>(problem.plan, layout), extent_.worlds, kernel_.radius,
-             drift_.enclosure.periodicity),
+      walls_(problem.plan.definition, layout, extent_.worlds, kernel_.radius),
       coefficients_("coefficients", extent_.worlds), drives_("drives", extent_.worlds),
-      particles_(problem.plan.definition, extent_, kernel_.radius, problem.batch.has_value()),
+      tank_(problem.plan.definition, layout, tank_setup(problem, layout)),
       lists_(extent_, usual_neighbors(problem.plan.definition)), extremes_("extremes", blocks_of<Real>(extent_)) {
     allocate(2, 0);
 }
 
 template <class Real, int D>
 void Solver<Real, D>::allocate(int states, int records) {
-    particles_.allocate(states, records > 0);
+    tank_.allocate(states, records);
     samples_.reset("samples", records + 1, extent_);
     wall_samples_.reset("wall samples", records + 1, walls_.extent());
     drifted_.reset("drifted particles", records, extent_);
@@ -76,6 +81,7 @@ void Solver<Real, D>::allocate(int states, int records) {
     wall_sums_.reset("wall sums", records, walls_.extent());
     shadows_ = {};
     if (records > 0) {
+        walls_.allocate_shadows();
         reserve(shadows_.drifted, "shadow of the drifted particles", extent_.total());
         reserve(shadows_.samples, "shadow of the samples", extent_.total());
         reserve(shadows_.wall_samples, "shadow of the wall samples", walls_.extent().total());
@@ -85,13 +91,16 @@ void Solver<Real, D>::allocate(int states, int records) {
 }
 
 template <class Real, int D>
-auto Solver<Real, D>::bytes_each(Structure structure) -> Bytes {
+auto Solver<Real, D>::bytes_each(const Definition& definition) -> Bytes {
+    constexpr std::int64_t particle = sizeof(Particle<Real, D>);
     constexpr std::int64_t sample = sizeof(FluidSample<Real, D>);
     const auto search = [](Structure kind) {
         return static_cast<std::int64_t>(NeighborSearch<Real, D>::usual_bytes_per_point(kind));
     };
-    return {sizeof(Particle<Real, D>) + sizeof(std::int64_t), sample + search(structure),
-            2 * sample + search(Structure::hash) - 12}; // Walls never move, and keep no scratch to sort with.
+    const bool moving = !definition.bodies.empty();
+    // Walls that never move keep no scratch to sort with.
+    return {particle + 8, sample + search(definition.neighbors.value()) + (definition.has_fixtures() ? particle : 0),
+            2 * sample + search(Structure::hash) + (moving ? 4 * sample : -12)};
 }
 
 template <class Real, int D>
@@ -101,7 +110,7 @@ Batch::Footprint Solver<Real, D>::footprint() const {
     };
     constexpr std::size_t particle = sizeof(Particle<Real, D>);
     constexpr std::size_t sample = sizeof(FluidSample<Real, D>);
-    const Bytes each = bytes_each(particles_.search().index().structure);
+    const Bytes& each = bytes_;
     constexpr std::size_t seeds = 8 * sizeof(Real);
     constexpr std::size_t partials = sizeof(Coefficients<Real, D>) + sizeof(Drive<Real, D>) + sizeof(Extremes<Real>);
     return {.fixed = bytes(each.fluid + 2 * particle + sample + seeds + 8, each.wall + sample + seeds) +
@@ -111,24 +120,30 @@ Batch::Footprint Solver<Real, D>::footprint() const {
 }
 
 template <class Real, int D>
-void Solver<Real, D>::prepare(Slots slots, std::span<const Coefficients<Real, D>> coefficients,
+void Solver<Real, D>::prepare(Slots slots, const typename Tank<Real, D>::Step& step,
+                              std::span<const Coefficients<Real, D>> coefficients,
                               std::span<const Drive<Real, D>> drives) {
     copy_to(coefficients_, coefficients.data());
     copy_to(drives_, drives.data());
+    tank_.begin_step(slots, step);
+    if (walls_.move()) {
+        walls_.place(tank_.bodies());
+    }
     // Sorting is over before a step writes its samples, so the two share their memory.
-    particles_.sort(slots, drift_, drives_.data(), reinterpret_cast<Real*>(samples_[record_slot(samples_, {})].data()));
+    tank_.particles().sort(tank_.source().values, drift_, drives_.data(),
+                           reinterpret_cast<Real*>(samples_[record_slot(samples_, {})].data()));
     lists_.clear();
 }
 
 template <class Real, int D>
 void Solver<Real, D>::advance(Slots slots, Phases& phases) {
-    phases.time("sort", [&] { particles_.carry_ids(slots); });
+    phases.time("sort", [&] { tank_.particles().carry_ids(); });
     with_passes(slots, [&](const auto&... pass) { (phases.time(pass.name, [&] { run(pass); }), ...); });
 }
 
 template <class Real, int D>
 std::vector<Extremes<Real>> Solver<Real, D>::extremes(int state) {
-    find_extremes<Real, D>(extent_, particles_.field(state).values, extremes_.partials());
+    find_extremes<Real, D>(tank_.particles().extent(), tank_.particles().field(state).values, extremes_.partials());
     return extremes_.collect();
 }
 
@@ -136,12 +151,12 @@ template <class Real, int D>
 Flow<Real, D> Solver<Real, D>::flow(Slots slots) const {
     const int record = record_slot(samples_, slots);
     // Wall particles stand at most a hundredth of a spacing proud of an obstacle.
-    const Real reach = walls_.extent().total() > 0 ? Real(1.01) * kernel_.radius : 0;
+    const Real reach = walls_.move() ? std::numeric_limits<Real>::infinity() : Real(1.01) * kernel_.radius;
     return {.coefficients = Shared(coefficients_.data(), shadows_.coefficients),
             .kernel = kernel_,
-            .fluid = {particles_.search().index(), extent_, {}, lists_.handle()},
+            .fluid = {tank_.particles().search().index(), tank_.particles().extent(), {}, lists_.handle()},
             .samples = {samples_[record].data(), shadows_.samples.data()},
-            .walls = walls_.cloud(NearWall<Real, D>{drift_.enclosure, reach}),
+            .walls = {walls_.index(), walls_.extent(), {drift_.enclosure, reach}},
             .wall_samples = {wall_samples_[record].data(), shadows_.wall_samples.data()}};
 }
 

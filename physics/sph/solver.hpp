@@ -1,18 +1,12 @@
 #pragma once
 
-#include <krene/core/neighbors/fixed_points.hpp>
 #include <krene/core/per_world.hpp>
 #include <krene/core/phases.hpp>
-#include <krene/physics/particles/particles.hpp>
 #include <krene/physics/sph/density.hpp>
 #include <krene/physics/sph/momentum.hpp>
 #include <krene/physics/sph/problem.hpp>
+#include <krene/physics/sph/wall_particles.hpp>
 #include <krene/physics/sph/walls.hpp>
-
-namespace krene {
-template <class Real>
-class Adjoint;
-} // namespace krene
 
 namespace krene::sph {
 
@@ -60,7 +54,8 @@ public:
         PerWorld<Drive<Real, D>, Add> drives;
     };
 
-    /// `most_places` bounds the items per world of any other pass that will use the coefficients.
+    /// The problem must outlive it. `most_places` bounds the items per world of any other pass that will use the
+    /// coefficients.
     Solver(const Problem& problem, const Layout& layout, int most_places = 0);
 
     void allocate(int states, int records);
@@ -72,17 +67,17 @@ public:
         std::int64_t fluid;
         std::int64_t wall;
     };
-    static Bytes bytes_each(Structure structure);
+    static Bytes bytes_each(const Definition& definition);
 
-    [[nodiscard]] Particles<Particle, Real, D>& particles() { return particles_; }
-    [[nodiscard]] const Particles<Particle, Real, D>& particles() const { return particles_; }
-    [[nodiscard]] Extent extent() const { return extent_; }
+    [[nodiscard]] Tank<Real, D>& tank() { return tank_; }
+    [[nodiscard]] const Tank<Real, D>& tank() const { return tank_; }
+    [[nodiscard]] WallParticles<Real, D>& walls() { return walls_; }
     [[nodiscard]] Shadows& shadows() { return shadows_; }
     [[nodiscard]] const Shadows& shadows() const { return shadows_; }
 
     /// Sets each world's constants for a step, and sorts the particles by where it will take them.
-    void prepare(Slots slots, std::span<const Coefficients<Real, D>> coefficients,
-                 std::span<const Drive<Real, D>> drives);
+    void prepare(Slots slots, const typename Tank<Real, D>::Step& step,
+                 std::span<const Coefficients<Real, D>> coefficients, std::span<const Drive<Real, D>> drives);
 
     /// Takes the prepared step.
     void advance(Slots slots, Phases& phases);
@@ -126,8 +121,8 @@ private:
     template <class DensityTerm, class Drift, class Visit>
     void with_drift(Slots slots, const DensityTerm& density, const Drift& drift, const Visit& visit) const {
         const Flow<Real, D> f = flow(slots);
-        const Field<Particle<Real, D>> before = particles_.field(slots.from);
-        const Field<Particle<Real, D>> after = particles_.field(slots.to);
+        const Field<Particle<Real, D>> before = tank_.source();
+        const Field<Particle<Real, D>> after = tank_.particles().field(slots.to);
         // Unless they are to be recorded, the drifted particles wait where the step's result will go.
         const Field<Particle<Real, D>> drifted{slots.record ? drifted_[*slots.record].data() : after.values,
                                                shadows_.drifted.data()};
@@ -138,7 +133,7 @@ private:
         const Momentum<Real> momentum{kernel_};
 
         visit(Pass("drift", f.fluid, Shared(drives_.data(), shadows_.drives), before, drifted, drift)
-                  .reordering(particles_.order()),
+                  .reordering(tank_.particles().order()),
               Pass("density", f.fluid, f.coefficients, drifted, f.samples, Pressurise<DensityTerm::method>{tait_},
                    Mutual(density, kept(fluid_density)), Across(f.walls, walls_.field(), density, kept(wall_density))),
               Pass("walls", f.walls, f.coefficients, walls_.field(), f.wall_samples, ExtrapolateToWall{},
@@ -147,7 +142,8 @@ private:
                    Mutual(momentum, kept(fluid_force)), Across(f.walls, f.wall_samples, momentum, kept(wall_force))));
     }
 
-    Extent extent_;
+    Extent extent_; ///< With room for all the particles that there may be.
+    Bytes bytes_;
     Extent shadow_blocks_;
     Kernel<Real> kernel_;
     Tait tait_;
@@ -155,11 +151,11 @@ private:
     Kokkos::View<Solid<Real, D>*> obstacles_;
     Kokkos::View<Solid<Real, D>*> actuators_;
     KickAndDrift<Real, D> drift_;
-    FixedPoints<WallParticle<Real, D>, D> walls_;
+    WallParticles<Real, D> walls_;
 
     Kokkos::View<Coefficients<Real, D>*> coefficients_;
     Kokkos::View<Drive<Real, D>*> drives_;
-    Particles<Particle, Real, D> particles_;
+    Tank<Real, D> tank_;
     ListCache<Real> lists_;
     PerWorld<Extremes<Real>> extremes_;
 

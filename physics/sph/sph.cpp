@@ -1,8 +1,8 @@
 #include <krene/physics/sph/sph.hpp>
 
 #include <krene/core/error.hpp>
+#include <krene/core/in_turn.hpp>
 #include <krene/core/runtime.hpp>
-#include <krene/physics/particles/checker.hpp>
 #include <krene/physics/sph/calm_start.hpp>
 #include <krene/physics/sph/checks.hpp>
 #include <krene/physics/sph/defaults.hpp>
@@ -12,7 +12,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 namespace krene::sph {
 
@@ -26,7 +25,7 @@ struct Footprint {
 
     explicit Footprint(const Definition& definition) : frame(frame_bytes_per_particle(definition, 5)) {
         definition.with_space([&]<class Real, int D> {
-            const auto each = Solver<Real, D>::bytes_each(definition.neighbors.value());
+            const auto each = Solver<Real, D>::bytes_each(definition);
             fluid = 2 * each.state + each.fluid + frame + 4; // The last for the frame's vertex cells.
             wall = each.wall;
         });
@@ -39,74 +38,35 @@ std::unique_ptr<ClockedBatch> make_worlds(const Problem& problem) {
     });
 }
 
-double volume(const Solid<double, 3>& solid, int dimensions) {
-    using Kind = Solid<double, 3>::Kind;
-    if (solid.kind == Kind::box) {
-        return 4 * solid.half_size[0] * solid.half_size[1] * (dimensions == 3 ? 2 * solid.half_size[2] : 1);
-    }
-    const double disc = std::numbers::pi * square(solid.radius);
-    if (solid.kind == Kind::cylinder) {
-        return disc * 2 * solid.half_length;
-    }
-    return dimensions == 3 ? disc * solid.radius * 4 / 3 : disc;
-}
-
-void count_particles(Plan& plan, const Layout& layout) {
-    const Definition& definition = plan.definition;
+void count_all(Plan& plan, const Layout& layout) {
+    Definition& definition = plan.definition;
     const Footprint bytes(definition);
-    const std::int64_t available = available_memory();
-    const auto require_room = [&](double fluid, double walls) {
-        const double needed = fluid * static_cast<double>(bytes.fluid) + walls * static_cast<double>(bytes.wall);
-        if (needed > static_cast<double>(available) || std::max(fluid, walls) > most_particles) {
-            throw InputError("sph.spacing",
-                             fmt::format("gives at least {:.3g} fluid and {:.3g} wall particles, which need {:.3g} GiB "
-                                         "of memory; the limit is {:.3g} GiB and {:g} particles. Use a larger spacing",
-                                         fluid, walls, needed / 0x1p30, static_cast<double>(available) / 0x1p30,
-                                         most_particles));
-        }
-    };
-
-    // Volumes settle a hopeless case at once. Obstacles might take the room of the fluid, so theirs is deducted.
-    double largest = 0;
-    for (std::size_t k = 0; k < definition.fluids.size(); ++k) {
-        largest = std::max(largest, volume(layout.fluid_solid(k), definition.dimensions));
-    }
-    for (const Obstacle& obstacle : definition.obstacles) {
-        largest -= volume(Solid<double, 3>::from(obstacle.shape, {}), definition.dimensions);
-    }
-    require_room(std::max(largest, 0.0) / layout.lattice().cell_volume(), layout.count_outer_walls());
-
-    for (std::size_t k = 0; k < definition.fluids.size(); ++k) {
-        plan.fluid_particles += layout.count_fluid(k, available / bytes.fluid - plan.fluid_particles);
-    }
-    plan.wall_particles = layout.count_walls(available / bytes.wall);
-    require_room(static_cast<double>(plan.fluid_particles), static_cast<double>(plan.wall_particles));
-    plan.memory_bytes = plan.fluid_particles * bytes.fluid + plan.wall_particles * bytes.wall;
-    plan.frame_bytes = plan.fluid_particles * bytes.frame;
-}
-
-/// A shape that falls between the lattice's points would otherwise vanish without a word.
-void check_resolved(const Plan& plan, const Layout& layout) {
-    const Definition& definition = plan.definition;
-    for (std::size_t k = 0; k < definition.fluids.size(); ++k) {
-        if (!layout.fluid_holds_a_point(k)) {
-            throw InputError(fmt::format("fluid[{}]", k), "holds no particle, being thinner than sph.spacing");
-        }
-    }
+    const std::int64_t room = std::min(available_memory() / bytes.wall, static_cast<std::int64_t>(most_particles));
+    const bool hopeless =
+        layout.count_outer_walls() > static_cast<double>(room) || layout.least_count() > static_cast<double>(room);
+    const double walls = hopeless ? layout.count_outer_walls() : static_cast<double>(layout.count_walls(room));
+    const auto [at_start, limit] =
+        count_particles(definition, layout, "sph.spacing", definition.time.end, static_cast<double>(bytes.fluid),
+                        walls * static_cast<double>(bytes.wall));
+    Checker::require(walls <= static_cast<double>(room), "sph.spacing",
+                     fmt::format("gives over {} wall particles", room));
     for (std::size_t k = 0; k < definition.obstacles.size(); ++k) {
-        if (!layout.obstacle_holds_a_point(k)) {
-            throw InputError(fmt::format("obstacle[{}]", k), "lies outside the domain, or is thinner than sph.spacing");
-        }
+        Checker::require(layout.obstacle_holds_a_point(k), indexed_key("obstacle", k),
+                         "lies outside the domain, or is thinner than sph.spacing");
     }
-    if (plan.fluid_particles == 0) {
-        throw InputError("fluid[0]", "all of the fluid lies inside obstacles");
-    }
+    plan.fluid_particles = at_start;
+    plan.particle_limit = limit;
+    plan.wall_particles = static_cast<std::int64_t>(walls);
+    plan.memory_bytes = limit * bytes.fluid + plan.wall_particles * bytes.wall;
+    plan.frame_bytes = limit * bytes.frame;
 }
 
 Seeds lattice_seeds(const Definition& definition) {
     const CalmStart calm(definition, Layout(definition).lattice());
     return [definition, calm](const auto& visit) {
-        Layout(definition).for_each_fluid([&](const Layout::FluidPoint& point) { visit(calm.seed(point)); });
+        const Layout layout(definition);
+        layout.for_each_fluid([&](const Layout::FluidPoint& point) { visit(calm.seed(point)); });
+        layout.for_each_given_seed(visit);
     };
 }
 
@@ -140,10 +100,9 @@ Plan plan(const Definition& definition) {
     filled.neighbors = filled.neighbors.value_or(Structure::hash);
     check_values(filled);
     const Layout layout(filled);
-    count_particles(plan, layout);
-    check_resolved(plan, layout);
+    count_all(plan, layout);
     fill_defaults(filled, layout);
-    plan.time_step = filled.time.step.value_or(StepLimit(filled, layout.lattice())(expected_speed(filled, layout), 0));
+    plan.time_step = filled.time.step.value_or(StepLimit(filled, layout)(expected_speed(filled, layout), 0));
     return plan;
 }
 
@@ -155,14 +114,20 @@ std::unique_ptr<Model> make_model(const Definition& definition) {
 
 std::unique_ptr<Batch> make_batch(const Definition& definition, int worlds) {
     const Plan planned = plan(definition);
-    check_batch(worlds, std::max(planned.fluid_particles, planned.wall_particles), planned.memory_bytes);
-    return make_worlds({planned, lattice_seeds(planned.definition), !definition.sph.sound_speed, worlds});
+    check_batch(worlds, std::max(planned.particle_limit, planned.wall_particles), planned.memory_bytes);
+    const bool apart = definition.has_fixtures();
+    const Problem problem{planned, lattice_seeds(planned.definition), !definition.sph.sound_speed, apart ? 1 : worlds};
+    if (apart) {
+        return in_turn(worlds, [&] { return make_worlds(problem); });
+    }
+    return make_worlds(problem);
 }
 
 std::unique_ptr<Model> make_model(const Definition& definition, const Frame& start) {
     const FrameField& velocity = field_of(start, "velocity", 3);
     const FrameField& density = field_of(start, "density", 1);
     Plan planned = plan(definition);
+    planned.particle_limit += static_cast<std::int64_t>(length_of(density)) - planned.fluid_particles;
     planned.fluid_particles = static_cast<std::int64_t>(length_of(density));
     const Seeds seeds = [&](const auto& visit) {
         for (std::size_t i = 0; i < length_of(density); ++i) {

@@ -11,8 +11,9 @@ namespace krene::sph {
 
 /// What a definition will cost, and the values that were derived for it.
 struct Plan {
-    Definition definition; ///< With every default filled in. `time.step` stays unset if steps are adaptive.
-    std::int64_t fluid_particles = 0;
+    Definition definition;            ///< With every default filled in. `time.step` stays unset if steps are adaptive.
+    std::int64_t fluid_particles = 0; ///< At the start.
+    std::int64_t particle_limit = 0;
     std::int64_t wall_particles = 0;
     std::int64_t memory_bytes = 0; ///< At the peak, with one frame of output.
     std::int64_t frame_bytes = 0;  ///< Of one Frame's arrays.
@@ -30,8 +31,7 @@ std::unique_ptr<Model> make_model(const Definition& definition);
 std::unique_ptr<Model> make_model(const Definition& definition, const Frame& start);
 
 /// `worlds` copies of the problem, to differentiate. There are `dimensions` controls per actuator. The parameters are
-/// gravity, sph.viscosity, sph.sound_speed, fluid[k].velocity, actuator[k].control, target.center if there is a
-/// target, and initial.positions and initial.velocities, which are added to each particle's start, by id. The
+/// sph.viscosity, sph.sound_speed, actuator[k].control, target.center if there is a target, and those of Tank. The
 /// defaults and the starting pressure stay those of the definition, whatever the parameters are set to.
 std::unique_ptr<Batch> make_batch(const Definition& definition, int worlds);
 

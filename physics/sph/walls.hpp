@@ -13,11 +13,11 @@ namespace krene::sph {
 template <class Real, int D>
 struct NearWall {
     Enclosure<Real, D> enclosure;
-    Real reach;
+    Real reach; ///< Infinite where there are bodies, of which the enclosure knows nothing.
 
     template <class T>
     KRENE_INLINE bool operator()(const Vec<T, D>& position) const {
-        return enclosure.is_near(position, reach);
+        return reach > std::numeric_limits<Real>::max() || enclosure.is_near(position, reach);
     }
 };
 

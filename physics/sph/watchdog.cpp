@@ -14,12 +14,8 @@ Watchdog::Watchdog(const Definition& definition, const Layout& layout, bool guar
       expected_speed_(expected_speed(definition, layout)) {
     Definition standard = definition;
     standard.time.cfl = Time{}.cfl;
-    stable_step_ = StepLimit(standard, layout.lattice())(expected_speed_, 0);
-    double extent = 0;
-    for (std::size_t k = 0; k < definition.fluids.size(); ++k) {
-        extent = std::max(extent, 2 * std::sqrt(norm_squared(layout.fluid_solid(k).half_size)));
-    }
-    patience_ = 4 * extent / definition.sph.sound_speed.value();
+    stable_step_ = StepLimit(standard, layout)(expected_speed_, 0);
+    patience_ = 4 * layout.fluid_extent() / definition.sph.sound_speed.value();
 }
 
 std::string Watchdog::likely_cause() const {

@@ -7,11 +7,6 @@ namespace krene::sph {
 
 namespace {
 
-template <class Values>
-std::vector<double> first(int count, const Values& values) {
-    return {&values[0], &values[0] + count};
-}
-
 /// Pressures are given above the background, as probes give them.
 template <class Real, int D>
 void fill_frame(Frame& frame, const Definition& definition, const Crowd<Particle<Real, D>>& crowd,
@@ -38,30 +33,25 @@ void fill_frame(Frame& frame, const Definition& definition, const Crowd<Particle
 template <class Real, int D>
 Worlds<Real, D>::Worlds(const Problem& problem)
     : ClockedBatch(problem.batch.value_or(1), problem.plan.definition.time.end, problem.plan.definition.time.step),
-      definition_(problem.plan.definition), layout_(definition_), seeds_(problem.seeds),
-      guard_compression_(problem.guard_compression), field_probes_(definition_, layout_, worlds()),
-      solver_(problem, layout_, field_probes_.places()),
+      problem_(problem), definition_(problem_.plan.definition), layout_(definition_),
+      field_probes_(definition_, layout_, worlds()), solver_(problem_, layout_, field_probes_.places()),
+      loads_(solver_.walls(), solver_.tank().setup().mass),
       particle_probes_(
           definition_,
-          [&](const auto& visit) { seeds_([&](const Seed& seed) { visit(vec<double, D>(seed.position)); }); },
-          solver_.extent(), settings()) {
+          [&](const auto& visit) { problem_.seeds([&](const Seed& seed) { visit(vec<double, D>(seed.position)); }); },
+          solver_.tank().particles().capacity(), settings()) {
     declare_parameters();
 }
 
 template <class Real, int D>
 void Worlds<Real, D>::declare_parameters() {
     const Settings& sph = definition_.sph;
-    settings().declare({"gravity", D}, first(D, definition_.gravity));
+    solver_.tank().declare(settings());
     settings().declare({"sph.viscosity", 1, sph.viscosity > 0}, {sph.viscosity});
     settings().declare({"sph.sound_speed", 1, true}, {sph.sound_speed.value()});
-    for (std::size_t k = 0; k < definition_.fluids.size(); ++k) {
-        settings().declare({indexed_key("fluid", k, "velocity"), D}, first(D, definition_.fluids[k].velocity));
-    }
     for (std::size_t k = 0; k < definition_.actuators.size(); ++k) {
-        settings().declare({indexed_key("actuator", k, "control"), D}, first(D, definition_.actuators[k].control));
+        settings().declare({indexed_key("actuator", k, "control"), D}, leading(D, definition_.actuators[k].control));
     }
-    settings().declare({"initial.positions", D * solver_.extent().per_world});
-    settings().declare({"initial.velocities", D * solver_.extent().per_world});
 }
 
 template <class Real, int D>
@@ -78,36 +68,9 @@ auto Worlds<Real, D>::make_world(int world) const -> World {
         const auto control = settings().held(indexed_key("actuator", k, "control"), world);
         controls.insert(controls.end(), control.begin(), control.end());
     }
-    World result{physics, controls, StepLimit(own, layout_.lattice()), Watchdog(own, layout_, guard_compression_)};
+    World result{physics, controls, StepLimit(own, layout_), Watchdog(own, layout_, problem_.guard_compression)};
     result.by_controls.resize(controls.size());
     return result;
-}
-
-template <class Real, int D>
-void Worlds<Real, D>::place_particles() {
-    fluid_ends_.assign(definition_.fluids.size(), 0);
-    solver_.particles().start([&](const auto& add) {
-        for (int world = 0; world < worlds(); ++world) {
-            std::vector<Point> faster;
-            faster.reserve(definition_.fluids.size());
-            for (std::size_t k = 0; k < definition_.fluids.size(); ++k) {
-                faster.push_back(vec<double, D>(settings().held(indexed_key("fluid", k, "velocity"), world)) -
-                                 vec<double, D>(definition_.fluids[k].velocity));
-            }
-            const auto positions = settings().held("initial.positions", world);
-            const auto velocities = settings().held("initial.velocities", world);
-            int id = 0;
-            seeds_([&](const Seed& seed) {
-                const auto of_this = [&](std::span<const double> all) {
-                    return all.empty() ? Point{} : vec<double, D>(all.subspan(std::size_t{D} * id));
-                };
-                const Point position = vec<double, D>(seed.position) + of_this(positions);
-                const Point velocity = vec<double, D>(seed.velocity) + faster[seed.fluid] + of_this(velocities);
-                add({vec<Real, D>(position), Real(seed.compression), vec<Real, D>(velocity), {}});
-                fluid_ends_[seed.fluid] = ++id;
-            });
-        }
-    });
 }
 
 template <class Real, int D>
@@ -117,7 +80,7 @@ void Worlds<Real, D>::begin() {
         worlds_.push_back(make_world(world));
     }
     particle_probes_.start(settings());
-    place_particles();
+    solver_.tank().start(settings());
 }
 
 template <class Real, int D>
@@ -142,8 +105,17 @@ void Worlds<Real, D>::prepare(const Step& step, Slots slots) {
             drive.pushes[c / D][c % D] = Real(definition_.actuators[c / D].gain[c % D] * control);
         }
     }
-    phases().time("sort", [&] { solver_.prepare(slots, coefficients, drives); });
+    const typename Tank<Real, D>::Step first{step.times[0], drives[0].step, drives[0].step - drives[0].late};
+    phases().time("sort", [&] { solver_.prepare(slots, first, coefficients, drives); });
     last_slots_ = slots;
+}
+
+template <class Real, int D>
+void Worlds<Real, D>::advance(const Step& /*step*/, Slots slots) {
+    solver_.advance(slots, phases());
+    if (!definition_.bodies.empty()) {
+        phases().time("loads", [&] { loads_.apply(flow(), solver_.tank().bodies()); });
+    }
 }
 
 template <class Real, int D>
@@ -153,7 +125,7 @@ void Worlds<Real, D>::inspect(const Step& step, Slots slots) {
         World& world = worlds_[w];
         world.extremes = extremes[w];
         world.watchdog.check({step.number, step.times[w], std::sqrt(extremes[w].speed_squared), extremes[w].broken > 0,
-                              extremes[w].compressed / static_cast<double>(solver_.extent().per_world)});
+                              extremes[w].compressed / std::max(static_cast<double>(particles()), 1.0)});
     }
 }
 
@@ -167,6 +139,7 @@ std::vector<double> Worlds<Real, D>::sample_probes() {
     std::vector<double> values(probe_columns().size() * worlds());
     field_probes_.sample(flow(), values);
     particle_probes_.sample(crowd(), values);
+    solver_.tank().bodies().sample(values);
     return values;
 }
 
@@ -174,7 +147,14 @@ template <class Real, int D>
 std::vector<double> Worlds<Real, D>::step_back(const Step& /*step*/, Slots slots, std::span<const double> by_probes) {
     particle_probes_.reverse(crowd(), by_probes);
     field_probes_.reverse(flow(), by_probes, adjoint_);
+    Bodies<D>& bodies = solver_.tank().bodies();
+    bodies.reverse_probes(by_probes);
+    loads_.reverse(flow(), bodies, adjoint_);
     solver_.reverse(slots, adjoint_);
+    if (solver_.walls().move()) {
+        solver_.walls().reverse(bodies, adjoint_);
+    }
+    solver_.tank().reverse();
 
     const auto by_coefficients = solver_.shadows().coefficients.collect();
     const auto by_drives = solver_.shadows().drives.collect();
@@ -189,46 +169,25 @@ std::vector<double> Worlds<Real, D>::step_back(const Step& /*step*/, Slots slots
     return by_controls;
 }
 
-/// At the start, particles are in the order of their ids.
-template <class Real, int D>
-std::vector<double> Worlds<Real, D>::start_gradient(int world, Vec<Real, D> Particle<Real, D>::* member) const {
-    std::vector<double> values;
-    for (const Particle<Real, D>& particle : solver_.particles().shadow_of(world)) {
-        values.insert(values.end(), (particle.*member).components, (particle.*member).components + D);
-    }
-    return values;
-}
-
 template <class Real, int D>
 std::vector<double> Worlds<Real, D>::gradient(std::string_view name, int world) const {
     std::vector<double> sum(settings().get(name, world).size());
-    if (name == "initial.positions" || name == "initial.velocities") {
-        return start_gradient(world, name == "initial.positions" ? &Particle<Real, D>::position
-                                                                 : &Particle<Real, D>::velocity);
-    }
+    const auto derive = [&](const auto& physics) { return coefficients_of(physics, definition_.sph); };
+    const Physics<double, D> by_physics = pull_back(derive, worlds_[world].physics, worlds_[world].by_coefficients);
     if (name == "target.center") {
-        return particle_probes_.gradient(name, world);
+        sum = particle_probes_.gradient(name, world);
+    } else if (name == "gravity") {
+        sum = leading(D, by_physics.gravity);
+    } else if (name.starts_with("sph.")) {
+        sum = {name == "sph.viscosity" ? by_physics.viscosity : by_physics.sound_speed};
     }
     for (std::size_t k = 0; k < definition_.actuators.size(); ++k) {
         if (name == indexed_key("actuator", k, "control")) {
-            return first(D, &worlds_[world].by_controls[D * k]);
+            sum = leading(D, &worlds_[world].by_controls[D * k]);
         }
     }
-    for (int k = 0, first_id = 0; k < std::ssize(fluid_ends_); first_id = std::max(first_id, fluid_ends_[k++])) {
-        if (name == indexed_key("fluid", k, "velocity")) {
-            const std::vector<double> each = start_gradient(world, &Particle<Real, D>::velocity);
-            for (int i = D * first_id; i < D * fluid_ends_[k]; ++i) {
-                sum[i % D] += each[i];
-            }
-            return sum;
-        }
-    }
-    const auto derive = [&](const auto& physics) { return coefficients_of(physics, definition_.sph); };
-    const Physics<double, D> by_physics = pull_back(derive, worlds_[world].physics, worlds_[world].by_coefficients);
-    if (name == "gravity") {
-        return first(D, by_physics.gravity);
-    }
-    return {name == "sph.viscosity" ? by_physics.viscosity : by_physics.sound_speed};
+    solver_.tank().add_gradient(name, world, sum);
+    return sum;
 }
 
 template class Worlds<float, 2>;

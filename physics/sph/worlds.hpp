@@ -3,6 +3,7 @@
 #include <krene/autodiff/adjoint.hpp>
 #include <krene/core/clocked_batch.hpp>
 #include <krene/physics/particles/probes.hpp>
+#include <krene/physics/sph/body_loads.hpp>
 #include <krene/physics/sph/coefficients.hpp>
 #include <krene/physics/sph/field_probes.hpp>
 #include <krene/physics/sph/watchdog.hpp>
@@ -25,10 +26,9 @@ public:
 
     [[nodiscard]] std::int64_t particles() const override { return crowd().extent.per_world; }
     void snapshot(Frame& frame) override;
+    void snapshot_bodies(Frame& frame) override { solver_.tank().bodies().snapshot(frame); }
 
 private:
-    using Point = Vec<double, D>;
-
     struct World {
         Physics<double, D> physics;
         std::vector<double> controls; ///< The actuators' own.
@@ -41,29 +41,26 @@ private:
 
     void declare_parameters();
     [[nodiscard]] World make_world(int world) const;
-    void place_particles();
     void begin() override;
     [[nodiscard]] double longest_stable_step(int world) const override;
     void prepare(const Step& step, Slots slots) override;
-    void advance(const Step& /*step*/, Slots slots) override { solver_.advance(slots, phases()); }
+    void advance(const Step& step, Slots slots) override;
     void inspect(const Step& step, Slots slots) override;
     std::vector<double> step_back(const Step& step, Slots slots, std::span<const double> by_probes) override;
 
     [[nodiscard]] Flow<Real, D> flow() const { return solver_.flow(last_slots_); }
-    [[nodiscard]] Crowd<Particle<Real, D>> crowd() const { return solver_.particles().crowd(last_slots_.to); }
-    [[nodiscard]] std::vector<double> start_gradient(int world, Vec<Real, D> Particle<Real, D>::* member) const;
+    [[nodiscard]] Crowd<Particle<Real, D>> crowd() const { return solver_.tank().particles().crowd(last_slots_.to); }
 
-    Definition definition_;
+    Problem problem_;
+    const Definition& definition_;
     Layout layout_;
-    Seeds seeds_;
-    bool guard_compression_;
     FieldProbes<Real, D> field_probes_;
     Solver<Real, D> solver_;
+    BodyLoads<Real, D> loads_;
     ParticleProbes<Particle, Real, D> particle_probes_;
     Adjoint<Real> adjoint_;
 
     std::vector<World> worlds_;
-    std::vector<int> fluid_ends_; ///< For each fluid, the id after its last.
     Slots last_slots_;
 };
 

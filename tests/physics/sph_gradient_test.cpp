@@ -134,7 +134,8 @@ void expect_forward_mode(const Definition& definition) {
     Random random(7);
     const Plan planned = plan(definition);
     const Layout layout(planned.definition);
-    Solver<double, D> solver({planned, {}, false}, layout);
+    const Problem problem{planned, {}, false};
+    Solver<double, D> solver(problem, layout);
     solver.allocate(steps + 1, steps);
 
     std::vector<Particle<double, D>> start;
@@ -148,8 +149,9 @@ void expect_forward_mode(const Definition& definition) {
         change.push_back(random_record<Particle<double, D>>(random, 0.01));
         weights.push_back(random_record<Particle<double, D>>(random, 1));
     });
-    solver.particles().start([&](const auto& add) { std::for_each(start.begin(), start.end(), add); });
-    const Kokkos::View<Particle<double, D>*> shadow(solver.particles().field(0).shadow, start.size());
+    solver.tank().particles().start(static_cast<int>(start.size()),
+                                    [&](const auto& add) { std::for_each(start.begin(), start.end(), add); });
+    const Kokkos::View<Particle<double, D>*> shadow(solver.tank().particles().field(0).shadow, start.size());
 
     auto k = coefficients_of(Physics<double, D>{vec<double, D>(definition.gravity), 1e-3, 8}, planned.definition.sph);
     k.step = 0.002, k.inverse_step = 500, k.late = 0.001;
@@ -163,7 +165,7 @@ void expect_forward_mode(const Definition& definition) {
     copy_to(Kokkos::View<Drive<double, D>*>(shadows.drives.partials().values, 1), drive_change.data());
     Phases phases;
     for (int step = 0; step < steps; ++step) {
-        solver.prepare({step, step + 1, step}, {&k, 1}, drive);
+        solver.prepare({step, step + 1, step}, {}, {&k, 1}, drive);
         solver.advance({step, step + 1, step}, phases);
         solver.with_passes({step, step + 1, step}, [](const auto&... passes) { run_tangents(passes...); });
     }
@@ -177,7 +179,7 @@ void expect_forward_mode(const Definition& definition) {
     copy_to(shadow, weights.data());
     Adjoint<double> adjoint;
     for (int step = steps - 1; step >= 0; --step) {
-        solver.prepare({step, step + 1, step}, {&k, 1}, drive);
+        solver.prepare({step, step + 1, step}, {}, {&k, 1}, drive);
         solver.reverse({step, step + 1, step}, adjoint);
     }
     const double backward = inner_of(change, on_host(shadow)) + inner_of(k_change, shadows.coefficients.collect()) +

@@ -1,0 +1,100 @@
+#include <krene/app/fluid_simulation.hpp>
+
+#include <krene/core/io/contour.hpp>
+#include <krene/core/model_wrapper.hpp>
+
+namespace krene::app {
+namespace {
+
+class WithSurface final : public ModelWrapper {
+public:
+    WithSurface(std::unique_ptr<Model> model, int series, int dimensions, double spacing)
+        : ModelWrapper(std::move(model)), series_(series), dimensions_(dimensions), spacing_(spacing) {}
+
+    void snapshot_series(int series, Frame& frame) override {
+        if (series != series_) {
+            ModelWrapper::snapshot_series(series, frame);
+            return;
+        }
+        snapshot(particles_);
+        const io::FluidSurface surface = io::fluid_surface(particles_, dimensions_, spacing_);
+        std::vector<double> points;
+        for (const Triple& vertex : surface.mesh.vertices) {
+            points.insert(points.end(), vertex.begin(), vertex.end());
+        }
+        FrameCells cells{dimensions_ == 2 ? FrameCells::Kind::line : FrameCells::Kind::triangle, {}};
+        const auto append = [&](const auto& pieces) {
+            for (const auto& piece : pieces) {
+                cells.corners.insert(cells.corners.end(), piece.begin(), piece.end());
+            }
+        };
+        append(surface.segments);
+        append(surface.mesh.triangles);
+        frame = {particles_.time, {"points", 3, std::move(points)}, {}, std::move(cells)};
+    }
+
+private:
+    int series_;
+    int dimensions_;
+    double spacing_;
+    Frame particles_;
+};
+
+} // namespace
+
+ParameterPlaces parameters_in_fluid(FluidStage& stage) {
+    const auto axes = [&](Triple& vector) { return std::span(vector).first(stage.dimensions); };
+    ParameterPlaces places = parameters_in_stage(stage);
+    places["gravity"] = axes(stage.gravity);
+    for (std::size_t k = 0; k < stage.fluids.size(); ++k) {
+        places[indexed_key("fluid", k, "velocity")] = axes(stage.fluids[k].velocity);
+    }
+    for (std::size_t k = 0; k < stage.taps.size(); ++k) {
+        places[indexed_key("tap", k, "at")] = axes(stage.taps[k].at);
+        places[indexed_key("tap", k, "direction")] = axes(stage.taps[k].direction);
+    }
+    for (std::size_t k = 0; k < stage.bodies.size(); ++k) {
+        Body& body = stage.bodies[k];
+        places[indexed_key("body", k, "velocity")] = axes(body.velocity);
+        if (body.density) {
+            places[indexed_key("body", k, "density")] = {&*body.density, 1};
+        } else if (body.period) {
+            places[indexed_key("body", k, "stroke")] = axes(body.stroke);
+        }
+    }
+    return places;
+}
+
+ModelPorts fluid_ports(const FluidStage& stage, double end, std::int64_t particles, const TrainingScene& training,
+                       const ParameterPlaces& places) {
+    ModelPorts ports = ports_of(stage, end, training, places);
+    if (particles > 0) {
+        ports.parameter_sizes["initial.positions"] = ports.parameter_sizes["initial.velocities"] =
+            particles * stage.dimensions;
+    }
+    return ports;
+}
+
+void add_fluid_series(Simulation& simulation, const FluidStage& stage, const Output& output, double spacing) {
+    if (!stage.bodies.empty()) {
+        simulation.series.emplace_back("bodies");
+    }
+    if (output.surface) {
+        simulation.make_model = [make = simulation.make_model, series = static_cast<int>(simulation.series.size()),
+                                 dimensions = stage.dimensions, spacing] {
+            return std::make_unique<WithSurface>(make(), series, dimensions, spacing);
+        };
+        simulation.series.emplace_back("surface");
+    }
+}
+
+void stir(Simulation::GradientProblem& problem, const TrainingPlan& training, double speed) {
+    if (const auto size = training.ports.parameter_sizes.find("initial.velocities");
+        size != training.ports.parameter_sizes.end()) {
+        std::vector<double>& velocities = problem.start.parameters[size->first];
+        velocities.resize(size->second);
+        jitter_zeros(velocities, speed, training);
+    }
+}
+
+} // namespace krene::app

@@ -1,0 +1,23 @@
+#pragma once
+
+// What turns the scene of either fluid into a Simulation.
+
+#include <krene/app/particle_simulation.hpp>
+#include <krene/physics/fluid/definition.hpp>
+
+namespace krene::app {
+
+/// Those that any fluid has.
+ParameterPlaces parameters_in_fluid(FluidStage& stage);
+
+/// Adds initial.positions and initial.velocities.
+ModelPorts fluid_ports(const FluidStage& stage, double end, std::int64_t particles, const TrainingScene& training,
+                       const ParameterPlaces& places);
+
+/// Adds the series of the bodies and of the surface, where there are any. It follows the setting of `make_model`.
+void add_fluid_series(Simulation& simulation, const FluidStage& stage, const Output& output, double spacing);
+
+/// Fluid at rest sits on the kink between approaching and parting, where differences see half of each slope.
+void stir(Simulation::GradientProblem& problem, const TrainingPlan& training, double speed);
+
+} // namespace krene::app

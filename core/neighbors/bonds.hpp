@@ -1,0 +1,263 @@
+#pragma once
+
+// Pairs that outlast a step, each with one real of its own, such as a spring's rest length. Both ends hold a copy in
+// their rows and change it in the same way, so a particle reads and writes only its own row.
+
+#include <krene/core/batch.hpp>
+#include <krene/core/pass.hpp>
+
+namespace krene {
+
+/// The rows of one state, in its sorted order. A row is padded to whole packs by bonds of a particle to itself.
+template <class Real>
+struct BondRows {
+    int* counts = nullptr;
+    int* partners = nullptr;
+    Real* values = nullptr;
+    int stride = 0;
+
+    [[nodiscard]] KRENE_INLINE std::ptrdiff_t first(int item) const { return std::ptrdiff_t{item} * stride; }
+};
+
+/// When bonds form and go.
+template <class Real>
+struct Bonding {
+    Real slack;          ///< The value of a new bond. One whose value is no less than this goes.
+    Real newborn;        ///< The value of a bond of a new particle, which forms with all within the index's radius.
+    const Real* capture; ///< By world: within this distance, any other pair forms one.
+    bool any_capture;
+};
+
+/// How a step reorders the particles.
+struct Reordering {
+    const int* order; ///< For each sorted particle, its place before.
+    int places;       ///< How many there were, those removed included.
+    int first_new;    ///< Particles from this place on are new.
+};
+
+/// The bonds of every state. It exists for float and double.
+template <class Real>
+class Bonds {
+public:
+    Bonds(Extent capacity, double usual_count);
+
+    void allocate(int states, bool with_shadow);
+
+    /// Per particle and state.
+    static std::int64_t bytes_each(double usual_count);
+
+    /// Empties state 0 and the shadow.
+    void start();
+
+    /// Carries bonds into the next state's order, drops those that are slack or have lost an end, and forms new ones.
+    /// Rows grow as they must. Throws RunError if one would pass a thousand bonds.
+    template <class Index, class Record>
+    void rewire(Batch::Slots slots, const Reordering& reordering, const Cloud<Index>& cloud, const Record* records,
+                const Bonding<Real>& bonding);
+
+    [[nodiscard]] BondRows<Real> rows(int state) const;
+
+    /// Laid out like the values of the state at hand. Both copies of a bond hold its whole derivative.
+    [[nodiscard]] Real* shadow() const { return shadow_.data(); }
+
+    /// Takes the shadow back over the last `rewire`.
+    void reverse_rewiring(Batch::Slots slots, const Reordering& reordering, Real slack);
+
+private:
+    void invert(const Reordering& reordering, int count);
+    void widen(int wanted);
+
+    Extent capacity_;
+    int stride_;
+    Kokkos::View<int**, Kokkos::LayoutRight> counts_;
+    Kokkos::View<int***, Kokkos::LayoutRight> partners_;
+    Kokkos::View<Real***, Kokkos::LayoutRight> values_;
+    Kokkos::View<int*> places_; ///< For each particle's place before, its sorted one, or -1.
+    Kokkos::View<Real*> shadow_;
+    Kokkos::View<Real*> spare_shadow_;
+};
+
+namespace detail {
+
+template <class Real, class Index, class Record>
+struct Rewirer {
+    using T = Lanes<Real>;
+    static constexpr int D = Index::dimensions;
+    static constexpr int width = lane_count<Real>;
+
+    struct Longest {
+        int count = 0;
+        KRENE_INLINE void join(const Longest& other) { count = max(count, other.count); }
+    };
+
+    BondRows<Real> from;
+    BondRows<Real> to;
+    Reordering reordering;
+    const int* places;
+    Cloud<Index> cloud;
+    const Record* records;
+    Bonding<Real> bonding;
+
+    /// Searching each particle's neighbours for those that it lacks would cost more than the bonds themselves. Most
+    /// lack none, which a count of the close neighbours and of the close bonds shows.
+    KRENE_INLINE void operator()(const Block<Real>& block, Longest& longest) const {
+        const bool any_new = reordering.first_new < reordering.places;
+        const bool may_form = any_new || bonding.any_capture;
+        const Real close = square(any_new ? cloud.index.radius : bonding.capture[block.world]);
+        Real neighbors[width] = {};
+        if (may_form) {
+            const auto count_close = [&](const Pair<T, D>& pair, const auto& /*self*/, const auto& /*other*/) {
+                return select(pair.distance_squared < T(close), T(1), T(0));
+            };
+            store_lanes(neighbors,
+                        sum_pairs(cloud.index, block, block.load(records), records, count_close, cloud.lists));
+        }
+        for (int lane = 0; lane < block.count; ++lane) {
+            const int item = block.first + lane;
+            int count = carry(item);
+            if (may_form && Real(count_within(item, count, close) + 1) < neighbors[lane]) {
+                count = form(block.world, item, count);
+                pad(item, min(count, to.stride - width));
+            }
+            to.counts[item] = count;
+            longest.join({count});
+        }
+    }
+
+    KRENE_INLINE int carry(int item) const {
+        const int place = reordering.order[item];
+        const int size = place < reordering.first_new ? from.counts[place] : 0;
+        const int* partners = from.partners + from.first(place);
+        const Real* values = from.values + from.first(place);
+        int* const new_partners = to.partners + to.first(item);
+        Real* const new_values = to.values + to.first(item);
+        int count = 0;
+        for (int k = 0; k < size; ++k) {
+            const int partner = places[partners[k]];
+            const Real value = values[k];
+            new_partners[count] = partner;
+            new_values[count] = value;
+            count += static_cast<int>(partner >= 0) & static_cast<int>(value < bonding.slack);
+        }
+        pad(item, count);
+        return count;
+    }
+
+    KRENE_INLINE void pad(int item, int count) const {
+        int* const partners = to.partners + to.first(item) + count;
+        for (int k = 0; k < width; ++k) {
+            partners[k] = item;
+        }
+        store_lanes(to.values + to.first(item) + count, T(bonding.slack));
+    }
+
+    KRENE_INLINE int count_within(int item, int size, Real close) const {
+        const int* partners = to.partners + to.first(item);
+        int found = 0;
+        for (int first = 0; first < size; first += width) {
+            const auto other = gather(records, [&](int lane) { return partners[first + lane]; });
+            const auto pair = pair_between(cloud.index.periodicity, vec<T, D>(records[item].position), other.position);
+            found += count(pair.distance_squared < T(close) && lane_numbers<Real>() < T(Real(size - first)));
+        }
+        return found;
+    }
+
+    /// Counts on past the end of a full row.
+    KRENE_OUT_OF_LINE int form(int world, int item, int carried) const {
+        int* const partners = to.partners + to.first(item);
+        const auto is_new = [&](int particle) { return reordering.order[particle] >= reordering.first_new; };
+        Index index = cloud.index;
+        index.set_radius(reordering.first_new < reordering.places ? index.radius : bonding.capture[world]);
+        int count = carried;
+        for_each_neighbor(index, world, records[item].position, [&](int other) {
+            int known = other == item ? 1 : 0;
+            for (int k = 0; k < carried; ++k) {
+                known |= partners[k] == other ? 1 : 0;
+            }
+            if (known != 0) {
+                return;
+            }
+            const bool newborn = is_new(item) || is_new(other);
+            if (newborn ||
+                pair_between(index.periodicity, records[item].position, records[other].position).distance_squared <
+                    square(bonding.capture[world])) {
+                const int at = min(count++, to.stride - 1);
+                partners[at] = other;
+                to.values[to.first(item) + at] = newborn ? bonding.newborn : bonding.slack;
+            }
+        });
+        return count;
+    }
+};
+
+} // namespace detail
+
+template <class Real>
+template <class Index, class Record>
+void Bonds<Real>::rewire(Batch::Slots slots, const Reordering& reordering, const Cloud<Index>& cloud,
+                         const Record* records, const Bonding<Real>& bonding) {
+    using Rewirer = detail::Rewirer<Real, Index, Record>;
+    invert(reordering, cloud.extent.total());
+    for (;;) {
+        const Rewirer rewirer{rows(slots.from), rows(slots.to), reordering, places_.data(), cloud, records, bonding};
+        const int longest =
+            reduce_blocks<Real, typename Rewirer::Longest>("bonds: rewire", cloud.extent, rewirer).count;
+        if (longest + lane_count<Real> <= stride_) {
+            return;
+        }
+        widen(longest);
+    }
+}
+
+/// What a bond's term returns.
+template <class T, int D>
+struct BondEffect {
+    Vec<T, D> force; ///< Odd in the pair.
+    T value;         ///< The bond's next.
+};
+
+/// Sums the forces of `term(coefficients, pair, value)` over each item's bonds, and replaces their values. A lane takes
+/// a bond, not an item, so rows are read and written in whole packs.
+template <class Real, int D, class Record, class Coefficients, class Term>
+struct BondPass {
+    using T = Lanes<Real>;
+
+    const char* name;
+    Extent extent;
+    Periodicity<Real, D> periodicity;
+    BondRows<Real> rows;
+    Shared<Coefficients> coefficients;
+    Field<Record> self;
+    Field<Vec<Real, D>> forces;
+    Term term;
+
+    /// Calls `visit(at, neighbor, pair)` for each pack of an item's bonds. `neighbor(records)` loads the partners'.
+    template <class Visit>
+    KRENE_INLINE void for_each_pack(int item, const Visit& visit) const {
+        const auto position = vec<T, D>(self.values[item].position);
+        const std::ptrdiff_t last = rows.first(item) + rows.counts[item];
+        for (std::ptrdiff_t at = rows.first(item); at < last; at += lane_count<Real>) {
+            const int* partners = rows.partners + at;
+            const auto neighbor = [&](const auto* records) {
+                return gather(records, [&](int lane) { return partners[lane]; });
+            };
+            visit(at, neighbor, pair_between(periodicity, position, neighbor(self.values).position));
+        }
+    }
+
+    KRENE_FLATTEN void operator()(const Block<Real>& block) const {
+        const auto shared = convert<T>(coefficients.values[block.world]);
+        const BondPass local = *this; // Which the stores cannot alias.
+        for (int item = block.first; item < block.first + block.count; ++item) {
+            auto force = Vec<T, D>::filled(0);
+            local.for_each_pack(item, [&](std::ptrdiff_t at, const auto& /*neighbor*/, const Pair<T, D>& pair) {
+                const BondEffect<T, D> effect = local.term(shared, pair, load_lanes(local.rows.values + at));
+                force += effect.force;
+                store_lanes(local.rows.values + at, effect.value);
+            });
+            local.forces.values[item] = map_fields(force, [](const T& lanes) { return sum_of_lanes(lanes); });
+        }
+    }
+};
+
+} // namespace krene
