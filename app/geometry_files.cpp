@@ -23,7 +23,7 @@ void GeometryFiles::load(const std::string& owner, Shape& shape) const {
     }
     mesh->surface = inputs.parse(document, key + ".file", mesh->file, "mesh", [&](const InputFile& file) {
         return std::make_shared<const RepairedMesh>(repaired(placed(io::read_mesh(file.text, file.origin), placement)));
-    });
+    }, Encoding::any);
 }
 
 void GeometryFiles::load(FluidStage& stage) const {
@@ -33,7 +33,7 @@ void GeometryFiles::load(FluidStage& stage) const {
     if (stage.particles) {
         io::ParticleTable table =
             inputs.parse(document, "particles.file", stage.particles->file, "particle file",
-                         [](const InputFile& file) { return io::read_particles(file.text, file.origin); });
+                         [](const InputFile& file) { return io::read_particles(file.text, file.origin); }, Encoding::any);
         stage.particles->positions = std::move(table.positions);
         stage.particles->velocities = std::move(table.velocities);
     }

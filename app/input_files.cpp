@@ -24,7 +24,7 @@ std::string plain_name(const std::filesystem::path& path) {
 
 } // namespace
 
-const InputFile& InputFiles::read(const std::filesystem::path& path, std::string_view kind) {
+const InputFile& InputFiles::read(const std::filesystem::path& path, std::string_view kind, Encoding encoding) {
     if (const auto known = std::ranges::find(files_, path.string(), &InputFile::origin); known != files_.end()) {
         return *known;
     }
@@ -33,7 +33,7 @@ const InputFile& InputFiles::read(const std::filesystem::path& path, std::string
         copy = fmt::format("inputs/{}-{}", number, plain_name(path));
     }
     constexpr std::size_t max_mebibytes = 1024;
-    return files_.emplace_back(InputFile{path.string(), copy, read_text_file(path, kind, max_mebibytes)});
+    return files_.emplace_back(InputFile{path.string(), copy, read_file(path, kind, max_mebibytes, encoding)});
 }
 
 } // namespace krene::app

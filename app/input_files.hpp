@@ -19,17 +19,17 @@ struct InputFile {
 class InputFiles {
 public:
     /// Valid until the next call. Throws InputError, which calls the file a `kind`.
-    const InputFile& read(const std::filesystem::path& path, std::string_view kind);
+    const InputFile& read(const std::filesystem::path& path, std::string_view kind, Encoding encoding = Encoding::text);
 
     /// Has `parser` read the file `name`, which the scene gives at `key`, and changes `name` to that of its copy.
     template <class Parser>
     auto parse(const Document& document, const std::string& key, std::string& name, std::string_view kind,
-               const Parser& parser) {
+               const Parser& parser, Encoding encoding = Encoding::text) {
         if (name.empty()) {
             throw InputError(key, "is empty");
         }
         try {
-            const InputFile& file = read(document.resolve(key, name), kind);
+            const InputFile& file = read(document.resolve(key, name), kind, encoding);
             name = file.copy;
             return parser(file);
         } catch (const InputError& error) {

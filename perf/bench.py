@@ -8,10 +8,10 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from peers import gradient_suite, neighbor_suite, sph_suite
+from peers import gradient_suite, neighbor_suite, sph_suite, viscoelastic_suite
 from peers.harness import BenchmarkError, Options
 
-SUITES = (sph_suite.run, gradient_suite.run, neighbor_suite.run)
+SUITES = (sph_suite.run, gradient_suite.run, neighbor_suite.run, viscoelastic_suite.run)
 PACKAGES = ("taichi", "warp-lang", "pysplishsplash", "scipy")
 
 

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <numeric>
 
 namespace {
@@ -52,15 +51,14 @@ std::unique_ptr<flock::Flock> formed_flock(const flock::Definition& rules, int b
     return whole;
 }
 
-/// Positions and velocities by id, as six floats.
 void save(flock::Flock& model, const std::string& name) {
-    std::vector<float> values;
+    std::vector<Triple> positions;
+    std::vector<Triple> velocities;
     for (const flock::BoidState& boid : model.read(all_ids(model))) {
-        values.insert(values.end(), boid.position.begin(), boid.position.end());
-        values.insert(values.end(), boid.velocity.begin(), boid.velocity.end());
+        positions.push_back(boid.position);
+        velocities.push_back(boid.velocity);
     }
-    std::ofstream(perf::flows_folder() / (name + ".f32"), std::ios::binary)
-        .write(reinterpret_cast<const char*>(values.data()), std::ssize(values) * 4);
+    perf::save_motions(name, positions, velocities);
 }
 
 void step(benchmark::State& state, const std::string& case_name, const flock::Definition& rules) {
@@ -90,7 +88,6 @@ int main(int argc, char** argv) {
         rules.neighbors = Structure::hash;
         add("hash", rules);
         rules.neighbors = Structure::tree;
-        add("tree", rules);
         rules.flock.nearest = 7;
         add("nearest", rules);
     });

@@ -91,7 +91,7 @@ std::filesystem::path Document::resolve(const std::string& key, const std::strin
     return (is_override ? "" : std::filesystem::path(file_name_).parent_path()) / name;
 }
 
-std::string read_text_file(const std::filesystem::path& path, std::string_view kind, std::size_t max_mebibytes) {
+std::string read_file(const std::filesystem::path& path, std::string_view kind, std::size_t max_mebibytes, Encoding encoding) {
     const auto refusal = [&](std::string_view cause) {
         return InputError(fmt::format("{}: {}", path.string(), cause));
     };
@@ -109,7 +109,7 @@ std::string read_text_file(const std::filesystem::path& path, std::string_view k
     if (!stream.eof()) {
         throw refusal(fmt::format("cannot read the {}: {}", kind, std::strerror(errno)));
     }
-    if (text.find('\0') != std::string::npos) {
+    if (encoding == Encoding::text && text.find('\0') != std::string::npos) {
         throw refusal(fmt::format("this is UTF-16 or a binary file; save the {} as UTF-8 text", kind));
     }
     return text;

@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from .cells import SLICES, Cells
-from .harness import median_rate, report
+from .harness import load_motions, median_rate, report
 from .sph_flow import Floats
 
 # Krene's default rules.
@@ -40,10 +40,6 @@ def wrapping_cells(side: float) -> Cells:
     return Cells(RADIUS, (0, 0, 0), (SLICES * rows / side, rows / side, rows / side), (SLICES * rows, rows, rows + 1))
 
 
-def load(path: str) -> Floats:
-    return np.fromfile(f"{path}.f32", np.float32).reshape(-1, 2, 3)
-
-
 def main(make_solver: Callable[[Floats, Floats, float, int], Solver]) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("flock", type=Path, help="the start's file, without its suffix")
@@ -51,7 +47,7 @@ def main(make_solver: Callable[[Floats, Floats, float, int], Solver]) -> None:
     parser.add_argument("repeats", type=int)
     arguments = parser.parse_args()
 
-    start, expected = load(arguments.flock), load(f"{arguments.flock}_after_10")[:, 1]
+    start, expected = load_motions(arguments.flock), load_motions(f"{arguments.flock}_after_10")[:, 1]
     side = 4.0 * round(len(start) ** (1 / 3))
     solver = make_solver(start[:, 0].copy(), start[:, 1].copy(), side, arguments.threads)
     for _ in range(10):

@@ -12,6 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 # Marks a peer's result among whatever its library prints.
 RESULT_PREFIX = "result: "
 
@@ -90,6 +93,11 @@ def run_peer(module: str, case: str, arguments: Sequence[object], options: Optio
     command = [sys.executable, "-m", f"{__package__}.{module}", *map(str, arguments)]
     output = output_of(command, options, {"TI_SKIP_VERSION_CHECK": "ON"})
     return json.loads(output.rpartition(RESULT_PREFIX)[2].splitlines()[0])
+
+
+def load_motions(name: str) -> NDArray[np.float32]:
+    """The position and the velocity of each particle that a benchmark saved."""
+    return np.fromfile(f"{name}.f32", np.float32).reshape(-1, 2, 3)
 
 
 def report(result: Mapping[str, float]) -> None:

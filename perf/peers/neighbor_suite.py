@@ -40,7 +40,7 @@ def radius_row(kind: str, size: int, options: Options) -> list[str]:
 
 def flock_row(size: int, options: Options) -> list[str]:
     krene, *others = (
-        time_krene("flock_benchmark", f"flock/{case}/{size}", options) for case in ("default", "other", "nearest")
+        time_krene("flock_benchmark", f"flock/{case}/{size}", options) for case in ("default", "hash", "nearest")
     )
     arguments = [options.flows / f"flock_default_{size}", options.threads, options.repeats]
     taichi, warp = (run_peer(module, f"flock/{size}", arguments, options) for module in ("taichi_flock", "warp_flock"))
@@ -73,7 +73,7 @@ def run(options: Options) -> Iterator[str]:
             [
                 "Boids",
                 "Krene",
-                "Other structure",
+                "With the hash",
                 "7 nearest",
                 "Taichi",
                 f"Warp x {options.threads}",

@@ -1,15 +1,18 @@
 find_package(nlohmann_json REQUIRED)
 
 krene_add_test(app
-    SOURCES command_line_test.cpp flock_test.cpp override_test.cpp runner_test.cpp scene_test.cpp training_test.cpp
-    LIBRARIES krene::app krene_test_files nlohmann_json::nlohmann_json
+    SOURCES command_line_test.cpp flock_test.cpp fluid_test.cpp mesh_obstacle_test.cpp override_test.cpp
+            runner_test.cpp scene_test.cpp training_test.cpp
+    LIBRARIES krene::app krene_test_files fmt::fmt nlohmann_json::nlohmann_json
     LABELS app)
 add_dependencies(app_test krene)
 target_compile_definitions(app_test PRIVATE KRENE_PROGRAM="$<TARGET_FILE:krene>")
-set_property(SOURCE flock_test.cpp training_test.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE flock_test.cpp fluid_test.cpp training_test.cpp PROPERTY COMPILE_DEFINITIONS
     KRENE_SCENES="${PROJECT_SOURCE_DIR}/scenes")
 set_property(SOURCE command_line_test.cpp PROPERTY COMPILE_DEFINITIONS
     KRENE_PVBATCH="${KRENE_PVBATCH}"
     KRENE_PARAVIEW_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/describe_series.py")
 set_property(SOURCE scene_test.cpp PROPERTY COMPILE_DEFINITIONS
     KRENE_SCENE_REFERENCE="${PROJECT_SOURCE_DIR}/docs/scenes.md")
+set_property(SOURCE mesh_obstacle_test.cpp PROPERTY COMPILE_DEFINITIONS
+    KRENE_REFERENCE_DATA="${KRENE_REFERENCE_DATA}")
