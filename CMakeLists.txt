@@ -16,6 +16,7 @@ set_property(TARGET xsimd PROPERTY INTERFACE_LINK_LIBRARIES "")
 add_subdirectory(core)
 add_subdirectory(autodiff)
 add_subdirectory(physics)
+add_subdirectory(search)
 
 if(KRENE_BUILD_APP)
     add_subdirectory(core/io)

@@ -6,12 +6,15 @@ krene_add_library(app
     SOURCES
         commands.cpp common_files.cpp console.cpp input_files.cpp models.cpp process.cpp progress.cpp runner.cpp
         schedule.cpp sph_gradient_problem.cpp sph_simulation.cpp summary.cpp units.cpp
+        linkage_simulation.cpp scene/evolve_scene.cpp scene/linkage_scene.cpp
+        evolve/batch_scorer.cpp evolve/colony_map.cpp evolve/command.cpp evolve/film_strip.cpp evolve/gait_search.cpp
+        evolve/genome_file.cpp evolve/parameter_search.cpp evolve/scene_scorer.cpp evolve/search_space.cpp
         scene/common_keys.cpp scene/document.cpp scene/override.cpp scene/reader.cpp scene/spelling.cpp
         scene/sph_scene.cpp scene/training_scene.cpp scene/values.cpp scene/writer.cpp
         training/command.cpp training/json_files.cpp training/plan.cpp training/plan_controller.cpp
         training/plan_objective.cpp training/reports.cpp training/runner.cpp training/tables.cpp
     PUBLIC krene::io nlohmann_json::nlohmann_json
-    PRIVATE krene::autodiff krene::physics fmt::fmt tomlplusplus::tomlplusplus)
+    PRIVATE krene::autodiff krene::physics krene::search fmt::fmt tomlplusplus::tomlplusplus)
 target_compile_definitions(krene_app PUBLIC KRENE_VERSION="${PROJECT_VERSION}")
 
 add_executable(krene main.cpp)

@@ -21,6 +21,9 @@ void print_summary(const Summary& summary) {
                              summary.simulated_time, summary.steps,
                              with_prefix(summary.particle_steps_per_second, " particle-steps/s"));
     print_phases(summary);
+    for (const Simulation::Quantity& outcome : summary.outcomes) {
+        std::cout << fmt::format("Final {}: {:.6g}\n", outcome.name, outcome.value);
+    }
 }
 
 } // namespace

@@ -58,7 +58,23 @@ Simulation introduce(const Document& document, const Options& options) {
     if (!simulation.training.origin.empty()) {
         print_row("controller", simulation.training.origin);
     }
+    if (simulation.creature) {
+        print_row("genome", simulation.genome_origin.empty() ? "none" : simulation.genome_origin);
+    }
     return simulation;
+}
+
+void require_right_folder(const Options& options, const std::string& state_name, const std::string& work) {
+    std::error_code ignored;
+    const bool has_state = !options.out.empty() && std::filesystem::exists(options.out / state_name, ignored);
+    if (options.resume && !has_state) {
+        throw InputError(fmt::format("{} holds no {} to resume", options.out.string(), work));
+    }
+    if (has_state && !options.resume && !options.overwrite) {
+        throw InputError(fmt::format("{} holds a {}. Pass --resume to continue it or --overwrite to replace it, or "
+                                     "choose another folder with --out",
+                                     options.out.string(), work));
+    }
 }
 
 std::filesystem::path output_path(const Options& options) {

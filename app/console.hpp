@@ -26,6 +26,10 @@ Document open_scene(const Options& options);
 /// Accepts the scene, and prints its title and counts.
 Simulation introduce(const Document& document, const Options& options);
 
+/// For a command that can resume its `work` from the file `state_name`. Throws InputError if that is missing for
+/// --resume, or if it would be lost without --overwrite.
+void require_right_folder(const Options& options, const std::string& state_name, const std::string& work);
+
 /// The folder that was asked for, or a new one.
 std::filesystem::path output_path(const Options& options);
 

@@ -28,9 +28,10 @@ struct Command {
     bool simulates;
 };
 
-constexpr std::array<Command, 4> commands{{
+constexpr std::array<Command, 5> commands{{
     {"run", "Simulate a scene", run_command, true, true},
     {"train", "Optimise a scene's controller or parameters by gradient", train_command, true, true},
+    {"evolve", "Evolve a creature's gait, or optimise parameters without a gradient", evolve_command, true, true},
     {"check", "Validate a scene, and estimate its size and memory", check_command, true, false},
     {"info", "Show the back end, devices and versions", info_command, false, false},
 }};
@@ -59,10 +60,14 @@ void declare_scene_options(CLI::App& parser, Options& options) {
     parser.add_flag("--overwrite", options.overwrite, "Replace the results in the output folder");
 }
 
+CLI::Option* declare_resume(CLI::App& parser, Options& options) {
+    return parser.add_flag("--resume", options.resume, "Continue the work in the output folder")
+        ->needs("--out")
+        ->excludes("--overwrite");
+}
+
 void declare_training_options(CLI::App& train, CLI::App& check, Options& options) {
-    CLI::Option* resume = train.add_flag("--resume", options.resume, "Continue the training in the output folder")
-                              ->needs("--out")
-                              ->excludes("--overwrite");
+    CLI::Option* resume = declare_resume(train, options);
     train.add_option("--validate", options.validate, "Judge saved controllers together, and train nothing")
         ->type_name("FILE")
         ->excludes(resume);
@@ -83,6 +88,7 @@ int execute(int argc, char** argv) {
         }
     }
     declare_training_options(*parser.get_subcommand("train"), *parser.get_subcommand("check"), options);
+    declare_resume(*parser.get_subcommand("evolve"), options);
 
     std::vector<std::string> arguments(argv + 1, argv + argc);
     std::erase_if(arguments, is_kokkos_flag);

@@ -12,7 +12,10 @@ struct ModelEntry {
     Simulation (*prepare)(const Document&);
 };
 
-constexpr std::array models{ModelEntry{.name = "sph", .prepare = prepare_sph}};
+constexpr std::array models{
+    ModelEntry{.name = "sph", .prepare = prepare_sph},
+    ModelEntry{.name = "linkage", .prepare = prepare_linkage},
+};
 
 } // namespace
 

@@ -10,5 +10,6 @@ Simulation prepare(const Document& document);
 
 /// One per model. They throw InputError with the key at fault.
 Simulation prepare_sph(const Document& document);
+Simulation prepare_linkage(const Document& document);
 
 } // namespace krene::app

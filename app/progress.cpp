@@ -25,6 +25,13 @@ void Progress::update(const Training& state) {
     }
 }
 
+void Progress::update(const Evolution& state) {
+    if (is_due(static_cast<double>(state.generation) / state.generations, state.elapsed)) {
+        show(fmt::format("generation {}  {}  {:.2g} s each", state.generation, state.status, state.seconds_each),
+             state.seconds_each * (state.generations - state.generation));
+    }
+}
+
 bool Progress::is_due(double fraction, double elapsed) {
     const double patience = style_ == Style::bar ? 0.1 : 30;
     const bool in_new_tenth = std::floor(10 * fraction) > std::floor(10 * shown_fraction_);

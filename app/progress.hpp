@@ -6,7 +6,7 @@
 
 namespace krene::app {
 
-/// Shows how far a run or a training is, with its rate and the time left.
+/// Shows how far a run, a training or a search is, with its rate and the time left.
 class Progress {
 public:
     enum class Style : std::uint8_t {
@@ -30,11 +30,20 @@ public:
         double elapsed = 0;
     };
 
+    struct Evolution {
+        int generation = 0;
+        int generations = 0;
+        double seconds_each = 0;
+        std::string status;
+        double elapsed = 0;
+    };
+
     Progress(std::ostream& out, Style style) : out_(out), style_(style) {}
 
     /// Cheap enough for every step.
     void update(const State& state);
     void update(const Training& state);
+    void update(const Evolution& state);
 
     /// Ends the bar's line.
     void finish();

@@ -96,6 +96,16 @@ private:
     PhaseTime waiting_{.name = "output_wait"};
 };
 
+std::vector<Simulation::Quantity> outcomes_of(Model& model, const std::vector<std::string>& names) {
+    const std::vector<std::string> columns = model.probe_columns();
+    std::vector<Simulation::Quantity> outcomes;
+    for (const std::string& name : names) {
+        const auto column = std::ranges::find(columns, name) - columns.begin();
+        outcomes.push_back({.name = name, .value = model.sample_probes().at(column), .unit = ""});
+    }
+    return outcomes;
+}
+
 void write_target(const Triple& target, io::OutputFolder& folder) {
     Frame frame;
     frame.points = {.name = "points", .components = 3, .values = std::vector(target.begin(), target.end())};
@@ -137,6 +147,7 @@ Summary run(const Simulation& simulation, io::OutputFolder& folder, Progress& pr
             write_target(*simulation.target, folder);
         }
         loop.emplace(*model, simulation.series, folder).run(simulation.schedule, progress, stop);
+        summary.outcomes = outcomes_of(*model, simulation.outcomes);
     });
     progress.finish();
     if (loop) {

@@ -13,6 +13,10 @@
 #include <string>
 #include <vector>
 
+namespace krene::search {
+struct Creature;
+}
+
 namespace krene::app {
 
 /// An accepted scene, of whichever model: what commands need to describe it and to run it.
@@ -41,6 +45,7 @@ struct Simulation {
     InputFiles inputs;
     Schedule schedule;
     std::vector<std::string> series{"particles"}; ///< A run writes NAME.pvd for each, from `Model::snapshot_series`.
+    std::vector<std::string> outcomes{};          ///< Probe columns whose last values a run reports.
     std::vector<Count> counts;
     std::vector<Quantity> derived;
     double time_step = 0; ///< As expected, if it adapts.
@@ -49,6 +54,8 @@ struct Simulation {
     std::int64_t probe_columns = 0;
     std::optional<Triple> target;
     TrainingPlan training;
+    std::shared_ptr<const search::Creature> creature{}; ///< If the model has behaviours to evolve.
+    std::string genome_origin{};                        ///< The file of the one that a run replays.
     std::function<std::unique_ptr<Model>()> make_model; ///< With the controller, and the parameters of its file.
     std::function<std::unique_ptr<Batch>(int worlds)> make_batch;
     std::function<GradientProblem()> make_gradient_problem;

@@ -61,6 +61,9 @@ std::string to_json(const Summary& summary) {
     for (const Simulation::Count& count : summary.counts) {
         results[count.name] = count.value;
     }
+    for (const Simulation::Quantity& outcome : summary.outcomes) {
+        results[outcome.name] = outcome.value;
+    }
     results["frames"] = summary.frames;
     results["particle_steps_per_second"] = summary.particle_steps_per_second;
     return to_json(summary, results);

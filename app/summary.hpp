@@ -24,6 +24,7 @@ struct Summary : Report {
     std::int64_t steps = 0;
     double simulated_time = 0;
     std::vector<Simulation::Count> counts;
+    std::vector<Simulation::Quantity> outcomes;
     std::int64_t frames = 0;
     double particle_steps_per_second = 0; ///< Over the time loop, with its probes and output.
 };

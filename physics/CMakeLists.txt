@@ -1,5 +1,7 @@
 krene_add_library(physics
     SOURCES
+        linkage/figure.cpp
+        linkage/plan.cpp
         sph/calm_start.cpp
         sph/checks.cpp
         sph/defaults.cpp

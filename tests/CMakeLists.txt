@@ -7,6 +7,7 @@ target_link_libraries(krene_test_main PUBLIC GTest::gmock GTest::gtest PRIVATE K
 add_subdirectory(core)
 add_subdirectory(autodiff)
 add_subdirectory(physics)
+add_subdirectory(search)
 
 if(KRENE_BUILD_APP)
     add_subdirectory(core/io)

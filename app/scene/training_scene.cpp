@@ -62,6 +62,7 @@ void TrainingScene::declare(Keys& scene) {
     scene.optional_table("controller", controller, declare_controller);
     scene.list("objective", objective, declare_term);
     scene.optional_table("train", train, declare_train);
+    scene.optional_table("evolve", evolve, [](Keys& keys, EvolveScene& table) { table.declare(keys); });
 }
 
 std::optional<Triple> TrainingScene::target_center() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <krene/app/scene/evolve_scene.hpp>
 #include <krene/app/scene/keys.hpp>
 #include <krene/autodiff/training/network.hpp>
 #include <krene/autodiff/training/objective.hpp>
@@ -52,8 +53,9 @@ struct TrainingScene {
     std::optional<Network> controller;
     std::vector<Term> objective;
     std::optional<Train> train;
+    std::optional<EvolveScene> evolve{};
 
-    /// `[target]`, `[controller]`, `[[objective]]` and `[train]`.
+    /// `[target]`, `[controller]`, `[[objective]]`, `[train]` and `[evolve]`.
     void declare(Keys& scene);
 
     /// As given, or else the middle of the box.

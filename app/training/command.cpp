@@ -33,20 +33,8 @@ void validate_controllers(const Options& options, const Document& document, Simu
     }
 }
 
-void require_right_folder(const Options& options) {
-    std::error_code ignored;
-    const bool has_state = !options.out.empty() && std::filesystem::exists(options.out / state_name, ignored);
-    if (options.resume && !has_state) {
-        throw InputError(options.out.string() + " holds no training to resume");
-    }
-    if (has_state && !options.resume && !options.overwrite) {
-        throw InputError(options.out.string() + " holds a training. Pass --resume to continue it or --overwrite to "
-                                                "replace it, or choose another folder with --out");
-    }
-}
-
 void train_controller(const Options& options, const Document& document, const Simulation& simulation) {
-    require_right_folder(options);
+    require_right_folder(options, state_name, "training");
     TrainingRig rig = document.locating([&] { return TrainingRig(simulation, &catch_signals()); });
     print_training(simulation, rig);
 
@@ -81,6 +69,9 @@ void train_controller(const Options& options, const Document& document, const Si
 void train_command(const Options& options) {
     const Document document = open_scene(options);
     Simulation simulation = introduce(document, options);
+    if (simulation.creature) {
+        throw document.locate({"model", "a linkage has no gradient; optimise it with krene evolve"});
+    }
     if (simulation.training.objective.empty()) {
         throw document.locate({"objective", "training needs at least one [[objective]]"});
     }

@@ -1,43 +1,16 @@
 #include <krene/app/training/json_files.hpp>
 
-#include <fmt/core.h>
-#include <nlohmann/json.hpp>
+#include <krene/app/stored_format.hpp>
 
 #include <algorithm>
 
 namespace krene::app {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using Numbers = std::vector<double>;
 
-constexpr int file_version = 1;
-
-void expect(bool holds, const std::string& cause) {
-    if (!holds) {
-        throw InputError(cause);
-    }
-}
-
-Json new_file(const std::string& kind) {
-    return {{"format", "krene-" + kind}, {"version", file_version}};
-}
-
-template <class Read>
-auto read_file(std::string_view text, const std::string& kind, const Read& read) {
-    try {
-        const Json file = Json::parse(text);
-        expect(file.contains("format") && file["format"] == "krene-" + kind, "this is not a " + kind + " file");
-        expect(file.at("version") == file_version,
-               fmt::format("this {} file has version {}, and Krene reads version {}", kind, file.at("version").dump(),
-                           file_version));
-        return read(file);
-    } catch (const Json::exception& error) {
-        const std::string_view cause = error.what(); // It starts with a code in brackets.
-        throw InputError(
-            fmt::format("this {} file is truncated or damaged:{}", kind, cause.substr(cause.find(']') + 1)));
-    }
-}
+constexpr StoredFormat controller_format{.kind = "controller", .version = 1};
+constexpr StoredFormat training_format{.kind = "training", .version = 1};
 
 Json network_to_json(const Controller& controller) {
     const Network& network = controller.network;
@@ -87,7 +60,8 @@ Controller network_from_json(const Json& json) {
     return controller;
 }
 
-/// As a scene has them: a number, or an array for a vector.
+} // namespace
+
 Json parameters_to_json(const ParameterValues& parameters) {
     Json json = Json::object();
     for (const auto& [name, values] : parameters) {
@@ -104,17 +78,15 @@ Json statistics_to_json(const Objective& objective, const std::vector<Score>& sc
     return json;
 }
 
-} // namespace
-
 std::string to_json(const Candidate& candidate) {
-    Json file = new_file("controller");
+    Json file = controller_format.new_file();
     file["network"] = candidate.controller ? network_to_json(*candidate.controller) : Json();
     file["parameters"] = parameters_to_json(candidate.parameters);
     return file.dump(2) + "\n";
 }
 
 Candidate parse_candidate(std::string_view text) {
-    return read_file(text, "controller", [](const Json& file) {
+    return controller_format.read_text(text, [](const Json& file) {
         Candidate candidate;
         if (!file.at("network").is_null()) {
             candidate.controller = network_from_json(file.at("network"));
@@ -128,7 +100,7 @@ Candidate parse_candidate(std::string_view text) {
 }
 
 std::string to_json(const TrainingState& state) {
-    Json file = new_file("training");
+    Json file = training_format.new_file();
     file["values"] = state.values;
     file["last_good"] = state.last_good;
     file["first_moments"] = state.moments.first;
@@ -141,7 +113,7 @@ std::string to_json(const TrainingState& state) {
 }
 
 TrainingState parse_training_state(std::string_view text, std::size_t terms) {
-    return read_file(text, "training", [&](const Json& file) {
+    return training_format.read_text(text, [&](const Json& file) {
         TrainingState state{
             file.at("values"), file.at("last_good"), {file.at("first_moments"), file.at("second_moments")}, {}};
         for (const Json& update : file.at("history")) {

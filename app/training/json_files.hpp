@@ -18,6 +18,10 @@ Candidate parse_candidate(std::string_view text);
 std::string to_json(const TrainingState& state);
 TrainingState parse_training_state(std::string_view text, std::size_t terms);
 
+/// As a scene has them: a number, or an array for a vector.
+nlohmann::ordered_json parameters_to_json(const ParameterValues& parameters);
+nlohmann::ordered_json statistics_to_json(const Objective& objective, const std::vector<Score>& scores);
+
 /// summary.json
 std::string to_json(const TrainingSummary& summary, const Simulation& simulation);
 

@@ -94,6 +94,10 @@ TrainingPlan plan_training(TrainingScene& scene, ModelPorts ports, const Documen
     if (scene.target) {
         scene.target->center = scene.target_center();
     }
+    if (scene.evolve) {
+        scene.evolve->complete();
+        plan.evolve = *scene.evolve;
+    }
     if (!scene.controller && scene.objective.empty() && !scene.train) {
         return plan;
     }

@@ -41,6 +41,7 @@ struct TrainingPlan {
     TrainingSettings settings;
     int batch = 1;
     std::optional<std::int64_t> memory;
+    EvolveScene evolve{.method = EvolveScene::Method::cma_es};
 };
 
 /// Also fills in the defaults of `scene`, and points it at the copies of its files. Throws InputError with the key.

@@ -24,25 +24,33 @@ void print_training(const Simulation& simulation, const TrainingRig& rig) {
     print_bytes("training memory", static_cast<double>(storage.bytes(rig.batch->footprint())));
 }
 
+void print_parameters(const ParameterValues& parameters) {
+    for (const auto& [name, values] : parameters) {
+        constexpr std::size_t most_shown = 3;
+        print_row(name, values.size() <= most_shown ? fmt::format("{:.6g}", fmt::join(values, ", "))
+                                                    : fmt::format("{} values", values.size()));
+    }
+}
+
+void print_verdict(const Objective& objective, const Verdict& verdict, bool has_box) {
+    const auto& [file, scores] = verdict;
+    std::cout << (has_box ? fmt::format("{} on {} unseen targets\n", file, scores.size()) : file + " scores\n");
+    for (const auto& [name, statistics] : statistics_of(objective, scores)) {
+        const auto [mean, percentile_90, worst] = statistics;
+        std::cout << fmt::format("  {:<21} ", name)
+                  << (has_box ? fmt::format("mean {:<11.4g}90% {:<11.4g}worst {:.4g}\n", mean, percentile_90, worst)
+                              : fmt::format("{:.4g}\n", mean));
+    }
+}
+
 void print_outcome(const TrainingPlan& plan, const TrainingSummary& summary) {
     if (summary.updates) {
         std::cout << fmt::format("{} {} updates\n", summary.failure ? "Stopped after" : "Trained for",
                                  *summary.updates);
     }
-    for (const auto& [name, values] : summary.parameters) {
-        constexpr std::size_t most_shown = 3;
-        print_row(name, values.size() <= most_shown ? fmt::format("{:.6g}", fmt::join(values, ", "))
-                                                    : fmt::format("{} values", values.size()));
-    }
-    const bool has_box = !plan.settings.targets.min.empty();
-    for (const auto& [file, scores] : summary.verdicts) {
-        std::cout << (has_box ? fmt::format("{} on {} unseen targets\n", file, scores.size()) : file + " scores\n");
-        for (const auto& [name, statistics] : statistics_of(plan.objective, scores)) {
-            const auto [mean, percentile_90, worst] = statistics;
-            std::cout << fmt::format("  {:<21} ", name)
-                      << (has_box ? fmt::format("mean {:<11.4g}90% {:<11.4g}worst {:.4g}\n", mean, percentile_90, worst)
-                                  : fmt::format("{:.4g}\n", mean));
-        }
+    print_parameters(summary.parameters);
+    for (const Verdict& verdict : summary.verdicts) {
+        print_verdict(plan.objective, verdict, !plan.settings.targets.min.empty());
     }
     std::cout << "Time taken\n";
     print_phases(summary);

@@ -3,5 +3,5 @@ find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel IOCore IOXML)
 find_package(Threads REQUIRED)
 
 krene_add_library(io
-    SOURCES collection.cpp csv.cpp csv_reader.cpp file.cpp frame_series.cpp output_folder.cpp plot.cpp vtu.cpp
+    SOURCES collection.cpp csv.cpp csv_reader.cpp file.cpp frame_series.cpp output_folder.cpp plot.cpp svg.cpp vtu.cpp
     PRIVATE VTK::CommonCore VTK::CommonDataModel VTK::IOCore VTK::IOXML Threads::Threads fmt::fmt)

@@ -1,9 +1,10 @@
 #include <krene/core/io/plot.hpp>
 
+#include <krene/core/io/svg.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 
@@ -14,30 +15,6 @@ constexpr double left = 84;
 constexpr double right = 620;
 constexpr double top = 48;
 constexpr double bottom = 400;
-
-// Okabe and Ito's colours, which stay apart for the colour-blind.
-constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"};
-
-std::string escaped(std::string_view text) {
-    std::string result;
-    for (const char letter : text) {
-        if (letter == '<' || letter == '>' || letter == '&') {
-            result += fmt::format("&#{};", static_cast<int>(letter));
-        } else {
-            result += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter; // XML has no control characters.
-        }
-    }
-    return result;
-}
-
-std::string text_at(double x, double y, std::string_view anchor, std::string_view text, std::string_view more = "") {
-    return fmt::format("<text x='{:.1f}' y='{:.1f}' text-anchor='{}'{}>{}</text>\n", x, y, anchor, more, escaped(text));
-}
-
-std::string line(Plot::Point from, Plot::Point to, std::string_view colour, int width = 1) {
-    return fmt::format("<line x1='{:.1f}' y1='{:.1f}' x2='{:.1f}' y2='{:.1f}' stroke='{}' stroke-width='{}'/>\n",
-                       from.x, from.y, to.x, to.y, colour, width);
-}
 
 /// Maps values to pixels, over a range that ends on round ticks.
 class Scale {
@@ -116,32 +93,29 @@ std::string to_svg(const Plot& plot) {
     const Scale x(plot, plot.x, &Plot::Point::x, left, right);
     const Scale y(plot, plot.y, &Plot::Point::y, bottom, top);
 
-    std::string svg;
+    std::string content;
     for (const double tick : x.ticks()) {
-        svg += line({x.pixel(tick), top}, {x.pixel(tick), bottom}, "#dddddd");
-        svg += text_at(x.pixel(tick), bottom + 20, "middle", fmt::format("{:g}", tick));
+        content += svg::line({x.pixel(tick), top}, {x.pixel(tick), bottom}, "#dddddd");
+        content += svg::text({x.pixel(tick), bottom + 20}, "middle", fmt::format("{:g}", tick));
     }
     for (const double tick : y.ticks()) {
-        svg += line({left, y.pixel(tick)}, {right, y.pixel(tick)}, "#dddddd");
-        svg += text_at(left - 8, y.pixel(tick) + 4, "end", fmt::format("{:g}", tick));
+        content += svg::line({left, y.pixel(tick)}, {right, y.pixel(tick)}, "#dddddd");
+        content += svg::text({left - 8, y.pixel(tick) + 4}, "end", fmt::format("{:g}", tick));
     }
-    svg += text_at(left, top - 18, "start", plot.title, " font-size='16'");
-    svg += text_at((left + right) / 2, bottom + 44, "middle", plot.x.label);
-    svg += text_at(-(top + bottom) / 2, 20, "middle", plot.y.label, " transform='rotate(-90)'");
+    content += svg::heading({left, top - 18}, plot.title);
+    content += svg::text({(left + right) / 2, bottom + 44}, "middle", plot.x.label);
+    content += svg::text({-(top + bottom) / 2, 20}, "middle", plot.y.label, " transform='rotate(-90)'");
 
     double width = right + 100;
     double row = top + 10;
     for (std::size_t i = 0; i < plot.curves.size(); ++i, row += 20) {
         const Plot::Curve& curve = plot.curves[i];
-        const char* colour = colours.at(i % colours.size());
-        svg += draw(curve, x, y, colour) + line({right + 16, row}, {right + 36, row}, colour, 2);
-        svg += text_at(right + 42, row + 4, "start", curve.name);
+        const char* colour = svg::colours.at(i % svg::colours.size());
+        content += draw(curve, x, y, colour) + svg::line({right + 16, row}, {right + 36, row}, colour, 2);
+        content += svg::text({right + 42, row + 4}, "start", curve.name);
         width = std::max(width, right + 58 + (8.0 * static_cast<double>(curve.name.size())));
     }
-    return fmt::format("<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' "
-                       "font-family='sans-serif' font-size='13'>\n<rect width='{0}' height='{1}' fill='white'/>\n"
-                       "{2}</svg>\n",
-                       width, std::max(bottom + 60, row), svg);
+    return svg::document({width, std::max(bottom + 60, row)}, content);
 }
 
 } // namespace krene::io
