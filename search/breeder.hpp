@@ -60,7 +60,7 @@ public:
 
     KRENE_INLINE void randomise(const Genes& genes, Dice& dice) const {
         for (int pair = 0; pair < layout_.pairs; ++pair) {
-            randomise_pair(genes, pair, dice);
+            randomise_pair(genes, pair, usual_narrow_senses, dice);
         }
     }
 
@@ -87,11 +87,7 @@ public:
     /// One pair creeps, and another is drawn afresh. Its sensitive region has a corner at the first of the `glimpses`,
     /// and extends toward the second, so it neither misses the trajectory nor covers all of it.
     KRENE_INLINE void mutate(const Genes& genes, const Column<Real>& glimpses, Dice& dice) const {
-        const int crept = dice.below(layout_.pairs);
-        creep(genes, crept, dice);
-
-        const int fresh = (crept + 1 + dice.below(layout_.pairs - 1)) % layout_.pairs;
-        randomise_pair(genes, fresh, dice);
+        const int fresh = creep_and_renew(genes, usual_narrow_senses, dice);
         for (int s = 0; s < layout_.senses(); ++s) {
             const double corner = glimpses[s];
             const double toward = glimpses[layout_.senses() + s];
@@ -101,11 +97,32 @@ public:
         }
     }
 
-private:
-    /// About two senses are narrow, however many there are. A box that is narrow in all would never be entered.
-    KRENE_INLINE void randomise_pair(const Genes& genes, int pair, Dice& dice) const {
+    /// The mutation of the start, which is skewed toward gaits of several steps. Most random creatures make one move
+    /// and stall. The new stimulus is narrow and centred on the senses at the `end`, so it tends to prevail just there,
+    /// and to add a move to those that the creature has.
+    KRENE_INLINE void add_a_move(const Genes& genes, const Column<Real>& end, Dice& dice) const {
+        const int fresh = creep_and_renew(genes, 2 * usual_narrow_senses, dice);
         for (int s = 0; s < layout_.senses(); ++s) {
-            const bool is_narrow = dice.below(layout_.senses()) < 2;
+            genes[layout_.center(fresh, s)] = end[s];
+        }
+    }
+
+private:
+    /// On average, however many senses there are. A box that is narrow in all would never be entered.
+    static constexpr int usual_narrow_senses = 2;
+
+    /// Returns the pair that is new.
+    KRENE_INLINE int creep_and_renew(const Genes& genes, int narrow_senses, Dice& dice) const {
+        const int crept = dice.below(layout_.pairs);
+        const int fresh = (crept + 1 + dice.below(layout_.pairs - 1)) % layout_.pairs;
+        creep(genes, crept, dice);
+        randomise_pair(genes, fresh, narrow_senses, dice);
+        return fresh;
+    }
+
+    KRENE_INLINE void randomise_pair(const Genes& genes, int pair, int narrow_senses, Dice& dice) const {
+        for (int s = 0; s < layout_.senses(); ++s) {
+            const bool is_narrow = dice.below(layout_.senses()) < narrow_senses;
             genes[layout_.center(pair, s)] = Real(dice.uniform(0, 1));
             genes[layout_.sharpness(pair, s)] =
                 Real(is_narrow ? dice.log_uniform(1, 8) : dice.uniform(GenomeLayout::min_sharpness, 1));

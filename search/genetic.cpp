@@ -33,13 +33,13 @@ struct Round {
             });
     }
 
-    void mutate() const {
+    void climb() const {
         const Round round = *this;
         Kokkos::parallel_for(
-            "search: mutate", parents.size(), KOKKOS_LAMBDA(int self) {
+            "search: climb", parents.size(), KOKKOS_LAMBDA(int self) {
                 Dice dice(round.seed, round.number, self);
                 round.children.genes.copy_column(self, round.parents.genes);
-                round.breeder.mutate(round.children.genes.column(self), round.parents.glimpses.column(self), dice);
+                round.breeder.add_a_move(round.children.genes.column(self), round.parents.glimpses.column(self), dice);
             });
     }
 
@@ -134,14 +134,13 @@ private:
         } else if (round.number == 0 || settings_.is_random_search) {
             round.randomise();
         } else {
-            round.mutate();
+            round.climb();
         }
 
-        // A climb is skewed toward gaits of several steps. Its new stimulus starts from the end of the trajectory,
-        // where most creatures have made one move and stalled, so it adds a move to those that they have.
+        // The next round mutates by these glimpses. A climb wants the end of the trajectory.
         Dice dice(settings_.seed, round.number, settings_.population);
-        const double corner = round.number < climbs ? 1 - 1e-12 : dice.uniform(0, 1);
-        arena_.evaluate(young_, {.first = corner, .second = dice.uniform(0, 1)});
+        const double first = round.number < climbs ? 1 - 1e-12 : dice.uniform(0, 1);
+        arena_.evaluate(young_, {.first = first, .second = dice.uniform(0, 1)});
         record.rollouts += settings_.population;
         record.non_finite += std::ranges::count_if(young_.fitness.download(), [](double f) { return std::isinf(f); });
         if (!breeds && round.number > 0) {

@@ -32,14 +32,18 @@ struct MovingPoint {
 template <class T>
 class Contacts {
 public:
-    KRENE_INLINE Contacts(const RigidMotion<T>& free, const T& inertia, const T& step, const T& margin)
-        : free_(free), inverse_inertia_(T(1) / inertia), inverse_step_(T(1) / step), margin_(margin / step) {}
+    /// `length` is the figure's. A point that has sunk into the ground is pushed out no faster than `recovery`.
+    KRENE_INLINE Contacts(const RigidMotion<T>& free, const T& inertia, const T& step, const T& length,
+                          const T& recovery)
+        : free_(free), inverse_inertia_(T(1) / inertia), inverse_step_(T(1) / step), margin_(length / (T(50) * step)),
+          slack_(length / T(2000)), recovery_(recovery) {}
 
     /// `impulse` must outlive `solve`, which updates it.
     KRENE_INLINE void add(const MovingPoint<T>& point, const Vec<T, 2>& normal, const T& gap, Impulse<T>& impulse) {
         Contact& contact = contacts_[count_];
         contact.normal = row(point, normal);
-        contact.normal.bias = contact.normal.bias + max(gap, T(0)) * inverse_step_;
+        const T way_out = min(max(-gap - slack_, T(0)) * inverse_step_ / T(4), recovery_);
+        contact.normal.bias = contact.normal.bias + max(gap, T(0)) * inverse_step_ - way_out;
 
         // A lane that is clear gets no impulse, so its bits do not depend on whether its neighbours need the contact.
         const auto is_near = contact.normal.speed(free_) < margin_;
@@ -138,7 +142,9 @@ private:
     RigidMotion<T> free_;
     T inverse_inertia_;
     T inverse_step_;
-    T margin_;
+    T margin_; ///< A point that could approach faster by this, and still not land, is clear.
+    T slack_;  ///< The depth that is left alone.
+    T recovery_;
     int count_ = 0;
     Contact contacts_[2 * max_points];
 };

@@ -32,7 +32,7 @@ struct Dynamics {
     Terrain<Real> terrain;
     Vec<Real, 2> gravity;
     Real step;
-    Real margin; ///< Contacts are considered for points that would end the step nearer than this.
+    Real length;
     Real start_height;
     RigidMotion<Real> start_motion;
 
@@ -40,7 +40,7 @@ struct Dynamics {
         : skeleton(plan.figure),
           terrain(plan.definition.ground, radians(plan.definition.ground.slope_degrees), plan.figure.length()),
           gravity(vec<Real, 2>(plan.definition.gravity.data())), step(Real(plan.step())),
-          margin(Real(plan.figure.length() / 50)), start_height(Real(plan.definition.start.height)),
+          length(Real(plan.figure.length())), start_height(Real(plan.definition.start.height)),
           start_motion{vec<Real, 2>(plan.definition.start.velocity.data()), Real(plan.definition.start.spin)} {}
 
     /// Until their targets are set, the joints hold still.
@@ -104,7 +104,12 @@ private:
     template <class T>
     KRENE_INLINE RigidMotion<T> meet_ground(State<T>& state, const Vec<T, 2>* shape, const RigidMotion<T>& free,
                                             const T& inertia) const {
-        Contacts<T> contacts(free, inertia, T(step), T(margin));
+        // Lifting a sunken point is work, which only moving joints can do.
+        T joint_speed = 0;
+        for (int j = 0; j < skeleton.joints(); ++j) {
+            joint_speed = joint_speed + T(skeleton.links[j + 1].length) * abs(state.joints[j].rate);
+        }
+        Contacts<T> contacts(free, inertia, T(step), T(length), joint_speed);
         for (int i = 0; i < skeleton.points(); ++i) {
             const MovingPoint<T> point{shape[i], T(1 / step) * (shape[i] - state.shape[i])};
             const Surroundings<T> ground = terrain.around(state.point(i));

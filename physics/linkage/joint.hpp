@@ -27,8 +27,10 @@ public:
         const T error = joint.angle - joint.target;
         const T drift = step_ * (joint.rate + quickness_ * error);
         const T angle = joint.target + decay_ * (error + drift);
-        joint.rate = select(angle < min_angle || angle > max_angle, T(0), decay_ * (joint.rate - quickness_ * drift));
-        joint.angle = min(max(angle, min_angle), max_angle);
+        const auto is_stopped = angle < min_angle || angle > max_angle;
+        joint.rate = select(is_stopped, T(0), decay_ * (joint.rate - quickness_ * drift));
+        joint.angle =
+            select(is_stopped, min(max(angle, min_angle), max_angle), angle); // A NaN must not be clamped away.
     }
 
 private:

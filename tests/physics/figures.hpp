@@ -13,13 +13,14 @@ namespace krene::test {
 inline linkage::Definition random_figure(Random& random, int rods, double limit_degrees = 90) {
     linkage::Definition definition{.time = {.end = 2, .step = 0.002}};
     for (int k = 1; k <= rods; ++k) {
-        linkage::Rod rod{.name = "rod " + std::to_string(k),
-                         .from = std::to_string(random.integer(0, k - 1)),
-                         .to = std::to_string(k),
-                         .length = random.real(0.1, 0.5),
-                         .mass = random.real(0.2, 3),
-                         .angle_degrees = random.real(-180, 180),
-                         .limits_degrees = {{-limit_degrees * random.real(0.5, 1), limit_degrees * random.real(0.5, 1)}}};
+        linkage::Rod rod{
+            .name = "rod " + std::to_string(k),
+            .from = std::to_string(random.integer(0, k - 1)),
+            .to = std::to_string(k),
+            .length = random.real(0.1, 0.5),
+            .mass = random.real(0.2, 3),
+            .angle_degrees = random.real(-180, 180),
+            .limits_degrees = {{-limit_degrees * random.real(0.5, 1), limit_degrees * random.real(0.5, 1)}}};
         if (random.flip()) {
             std::swap(rod.from, rod.to);
         }

@@ -69,7 +69,8 @@ public:
         std::vector<Lump> all;
         for (const linkage::Rod& rod : plan.definition.rods) {
             for (const double along : {0.5 - std::sqrt(1 / 12.0), 0.5 + std::sqrt(1 / 12.0)}) {
-                all.push_back({rod.mass / 2 / plan.figure.mass(), ((1 - along) * point(rod.from)) + (along * point(rod.to))});
+                all.push_back(
+                    {rod.mass / 2 / plan.figure.mass(), ((1 - along) * point(rod.from)) + (along * point(rod.to))});
             }
         }
         return all;
@@ -194,7 +195,8 @@ TEST(Linkage, InFlightTheCentreIsBallisticAndAngularMomentumConstant) {
     Random random(4);
     for (int trial = 0; trial < 10; ++trial) {
         Definition definition = random_figure(random, random.integer(3, 9));
-        definition.start = {.height = 30, .velocity = {random.real(-3, 3), random.real(-3, 3)}, .spin = random.real(1, 4)};
+        definition.start = {
+            .height = 30, .velocity = {random.real(-3, 3), random.real(-3, 3)}, .spin = random.real(1, 4)};
         const double coarse = drift_in_flight(definition);
         *definition.time.step /= 4;
         EXPECT_LT(coarse, 3e-4);
@@ -300,7 +302,8 @@ TEST(Linkage, ARodTopplesAboutItsFootAsAPendulum) {
         subject.step();
     }
     EXPECT_LT(std::abs(subject.point("0") - foot), 1e-4);
-    EXPECT_NEAR(-subject.state.angular_momentum * 12, std::sqrt(3 * g * (std::sin(first) - std::sin(elevation()))), 2e-3);
+    EXPECT_NEAR(-subject.state.angular_momentum * 12, std::sqrt(3 * g * (std::sin(first) - std::sin(elevation()))),
+                2e-3);
 }
 
 TEST(Linkage, ARiserStopsASliderAndADropLetsItFall) {

@@ -95,7 +95,8 @@ TEST(Creature, TheHighestPositiveStimulusRespondsAndOtherwiseTheLastGoesOn) {
         for (int step = 0; step + 1 < std::ssize(postures); ++step) {
             int expected = postures[step].pair;
             if (step % interval == 0) {
-                const int highest = highest_stimulus(creature.layout(), genome, senses_at(creature, postures, step, interval));
+                const int highest =
+                    highest_stimulus(creature.layout(), genome, senses_at(creature, postures, step, interval));
                 switches += highest >= 0 && highest != expected ? 1 : 0;
                 silences += highest < 0 && expected >= 0 ? 1 : 0;
                 expected = highest < 0 ? expected : highest;
@@ -140,9 +141,11 @@ TEST(Creature, EachGoalMeasuresWhatItSays) {
         };
         EXPECT_EQ(fitness({}), postures.back().center[0]);
         EXPECT_EQ(fitness({.direction = search::Goal::Direction::left}), -postures.back().center[0]);
-        EXPECT_NEAR(fitness({.measure = Measure::feet, .feet = feet, .only_feet = false}), stride(postures.back()), 1e-5);
+        EXPECT_NEAR(fitness({.measure = Measure::feet, .feet = feet, .only_feet = false}), stride(postures.back()),
+                    1e-5);
 
-        const auto fall = std::ranges::find_if(postures, [](auto& now) { return now.forces[0] + now.forces[2] + now.forces[4] > 0; });
+        const auto fall =
+            std::ranges::find_if(postures, [](auto& now) { return now.forces[0] + now.forces[2] + now.forces[4] > 0; });
         stumbles += fall != postures.end() ? 1 : 0;
         EXPECT_NEAR(fitness({.measure = Measure::feet, .feet = feet}), stride(*(fall - 1)), 1e-5);
 

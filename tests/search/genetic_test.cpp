@@ -92,7 +92,8 @@ bool has_corner_at(const GenomeLayout& layout, const Genome& genome, int pair, c
     for (int s = 0; s < layout.senses(); ++s) {
         const double to_center = genome[layout.center(pair, s)] - glimpses[s];
         const double to_second = glimpses[layout.senses() + s] - glimpses[s];
-        if (std::abs((std::abs(to_center) * genome[layout.sharpness(pair, s)]) - 0.9) > 1e-9 || to_center * to_second < 0) {
+        if (std::abs((std::abs(to_center) * genome[layout.sharpness(pair, s)]) - 0.9) > 1e-9 ||
+            to_center * to_second < 0) {
             return false;
         }
     }
@@ -171,7 +172,9 @@ double mean_responses(const search::GeneticAlgorithm& algorithm, const Creature&
 }
 
 TEST(Evolution, TheStartIsTheBestOfFiveAndHasMoreStepsThanARandomOne) {
-    const Creature creature = search::make_creature(chain(4));
+    linkage::Definition definition = chain(4);
+    definition.precision = linkage::Precision::double_;
+    const Creature creature = search::make_creature(definition);
     const auto climbed = evolved(creature, {.population = 256}, 0);
     EXPECT_EQ(climbed->findings().history.back().rollouts, 5 * 256);
     EXPECT_EQ(search::fitness_of(creature, genomes_of(*climbed, creature)), climbed->findings().fitness);
@@ -186,7 +189,7 @@ TEST(Evolution, TheStartIsTheBestOfFiveAndHasMoreStepsThanARandomOne) {
     EXPECT_NE(climbed->findings().fitness, unclimbed);
 
     const auto drawn = evolved(creature, {.population = 256, .is_random_search = true}, 0);
-    EXPECT_GT(mean_responses(*climbed, creature), mean_responses(*drawn, creature));
+    EXPECT_GT(mean_responses(*climbed, creature), 1.2 * mean_responses(*drawn, creature));
 }
 
 TEST(Evolution, BeatsRandomSearchOnFiguresOfAnyShape) {
@@ -195,8 +198,9 @@ TEST(Evolution, BeatsRandomSearchOnFiguresOfAnyShape) {
         linkage::Definition definition = random_figure(random, rods);
         definition.time = {.end = 3, .step = 0.004};
         const Creature creature = search::make_creature(definition);
-        const search::Findings bred = evolved(creature, {.population = 256}, 40)->findings();
-        const search::Findings drawn = evolved(creature, {.population = 256, .is_random_search = true}, 40)->findings();
+        const search::Findings bred = evolved(creature, {.population = 1024}, 40)->findings();
+        const search::Findings drawn =
+            evolved(creature, {.population = 1024, .is_random_search = true}, 40)->findings();
         EXPECT_EQ(bred.history.back().rollouts, drawn.history.back().rollouts);
         EXPECT_GT(bred.champions.front().confirmed(), 1.2 * drawn.champions.front().confirmed()) << rods;
         EXPECT_TRUE(std::ranges::is_sorted(bred.history, {}, &search::Generation::best));
@@ -206,7 +210,8 @@ TEST(Evolution, BeatsRandomSearchOnFiguresOfAnyShape) {
 
 TEST(Evolution, ChampionsAreOfDistinctColoniesAndDoWhatIsRecorded) {
     const Creature creature = search::make_creature(chain(4));
-    const search::Champions champions = evolved(creature, {.population = 100, .champions = 4}, 15)->findings().champions;
+    const search::Champions champions =
+        evolved(creature, {.population = 100, .champions = 4}, 15)->findings().champions;
     std::set<int> colonies;
     for (const search::Champion& champion : champions) {
         colonies.insert(champion.colony);

@@ -12,3 +12,8 @@ foreach(case still_water poiseuille cavity martin_moyce kleefsman threads)
                      --krene $<TARGET_FILE:krene> --out ${CMAKE_CURRENT_BINARY_DIR}/out ${data})
     set_tests_properties(validation.${case} PROPERTIES SKIP_RETURN_CODE 77 LABELS validation)
 endforeach()
+
+add_test(NAME validation.gaits
+         COMMAND ${KRENE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/gaits.py --quick --krene $<TARGET_FILE:krene>
+                 --out ${CMAKE_CURRENT_BINARY_DIR}/out/gaits)
+set_tests_properties(validation.gaits PROPERTIES LABELS validation)
