@@ -84,6 +84,7 @@ public:
         : creature_(creature), settings_(settings), breeder_(creature), arena_(creature, settings.population),
           living_(creature.layout(), settings.population), young_(creature.layout(), settings.population),
           colonies_("search: colonies", settings.population), next_colonies_("search: colonies", settings.population) {
+        findings_.fitness.resize(settings.population);
         findings_.colonies.resize(settings.population);
         std::iota(findings_.colonies.begin(), findings_.colonies.end(), 0);
         copy_to(colonies_, findings_.colonies.data());

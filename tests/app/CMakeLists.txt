@@ -12,3 +12,7 @@ set_property(SOURCE command_line_test.cpp PROPERTY COMPILE_DEFINITIONS
     KRENE_PARAVIEW_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/describe_series.py")
 set_property(SOURCE scene_test.cpp PROPERTY COMPILE_DEFINITIONS
     KRENE_SCENE_REFERENCE="${PROJECT_SOURCE_DIR}/docs/scenes.md")
+
+krene_add_test(evolve SOURCES evolve_test.cpp LIBRARIES krene::app krene_test_files LABELS app)
+add_dependencies(evolve_test krene)
+target_compile_definitions(evolve_test PRIVATE KRENE_PROGRAM="$<TARGET_FILE:krene>" KRENE_SOURCE="${PROJECT_SOURCE_DIR}")
