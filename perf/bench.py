@@ -8,11 +8,11 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from peers import gradient_suite, sph_suite
+from peers import gradient_suite, search_suite, sph_suite
 from peers.harness import BenchmarkError, Options
 
-SUITES = (sph_suite.run, gradient_suite.run)
-PACKAGES = ("taichi", "warp-lang", "pysplishsplash")
+SUITES = (sph_suite.run, gradient_suite.run, search_suite.run)
+PACKAGES = ("taichi", "warp-lang", "pysplishsplash", "mujoco", "cma")
 
 
 def positive(text: str) -> int:
@@ -40,7 +40,7 @@ def parse_options() -> Options:
         type=pattern,
         default="",
         metavar="REGEX",
-        help="only cases like sph/basic/10000, gradient/surge_2d, training/warp or training/diff_sph",
+        help="only cases like sph/basic/10000, gradient/surge_2d, training/warp, creatures or cma/sphere",
     )
     parser.add_argument("--sizes", type=positive, nargs="+", default=[], metavar="N", help="only these sizes")
     parser.add_argument("--threads", type=positive, default=cores(), metavar="N", help="default: all cores")
