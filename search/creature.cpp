@@ -1,6 +1,7 @@
 #include <krene/search/creature.hpp>
 
 #include <krene/core/error.hpp>
+#include <krene/physics/linkage/dynamics.hpp>
 
 #include <fmt/core.h>
 
@@ -28,18 +29,35 @@ void complete(Behavior& behavior, const linkage::Plan& body) {
     require_range("behavior.time_constants[1]", range[1], range[0], 1e9);
 }
 
-std::vector<int> complete(Goal& goal, const linkage::Figure& figure) {
+/// Whether every other point starts well clear of the ground, once the lowest is on it.
+bool starts_on(const std::vector<int>& feet, const linkage::Plan& body) {
+    const linkage::Dynamics<double> dynamics(body);
+    linkage::State<double> state{};
+    dynamics.start(state);
+    for (int i = 0; i < dynamics.skeleton.points(); ++i) {
+        const double height = dynamics.terrain.around(state.point(i)).height - body.definition.start.height;
+        if (std::ranges::count(feet, i) == 0 && height < body.figure.length() / 100) {
+            return false;
+        }
+    }
+    return true;
+}
+
+std::vector<int> complete(Goal& goal, const linkage::Plan& body) {
     std::vector<int> feet;
     for (const std::string& name : goal.feet.value_or(std::vector<std::string>())) {
         const std::string key = fmt::format("goal.feet[{}]", feet.size());
-        feet.push_back(figure.point_named(key, name));
+        feet.push_back(body.figure.point_named(key, name));
         if (std::ranges::count(feet, feet.back()) > 1) {
             throw InputError(key, fmt::format("\"{}\" is named twice", name));
         }
     }
-    goal.only_feet = goal.only_feet.value_or(goal.measure == Measure::feet);
-    if (feet.empty() && (goal.measure == Measure::feet || *goal.only_feet)) {
+    if (feet.empty() && (goal.measure == Measure::feet || goal.only_feet.value_or(false))) {
         throw InputError("goal.feet", "this goal needs the names of the points that are feet");
+    }
+    goal.only_feet = goal.only_feet.value_or(goal.measure == Measure::feet && starts_on(feet, body));
+    if (*goal.only_feet && !starts_on(feet, body)) {
+        throw InputError("goal.only_feet", "the figure does not start on its feet alone, so nothing would count");
     }
     return feet;
 }
@@ -77,7 +95,7 @@ Genome Creature::inert_genome() const {
 Creature make_creature(const linkage::Definition& definition, const Behavior& behavior, const Goal& goal) {
     Creature creature{.body = linkage::plan(definition), .behavior = behavior, .goal = goal, .feet = {}};
     complete(creature.behavior, creature.body);
-    creature.feet = complete(creature.goal, creature.body.figure);
+    creature.feet = complete(creature.goal, creature.body);
     return creature;
 }
 

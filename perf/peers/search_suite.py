@@ -62,7 +62,9 @@ def creature_table(options: Options) -> str:
     if not peer["difference"] < TOLERANCE:
         raise BenchmarkError(f"MuJoCo does not follow Krene on {SCENE}: {peer}")
     rates = {
-        "Krene, rollouts with their senses and decisions": time_krene("search_benchmark", "creatures/rollouts", options),
+        "Krene, rollouts with their senses and decisions": time_krene(
+            "search_benchmark", "creatures/rollouts", options
+        ),
         f"Krene, the whole of `krene evolve` ({seconds:.0f} s)": steps / seconds,
         "MuJoCo": peer["rate"],
     }

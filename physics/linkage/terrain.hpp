@@ -29,19 +29,19 @@ struct Terrain {
     Real gradient;
     Vec<Real, 2> normal; ///< Of the floor.
     Real skin;           ///< A point that is less deep than this inside a riser is still in front of it.
-    int step_count;
+    int step_count = 0;
     Step steps[max_ground_steps]{};
 
     Terrain(const Ground& ground, double slope, double figure_length)
         : friction(Real(ground.friction)), gradient(Real(std::tan(slope))),
-          normal{Real(-std::sin(slope)), Real(std::cos(slope))}, skin(Real(figure_length / 20)),
-          step_count(static_cast<int>(ground.steps.size())) {
+          normal{Real(-std::sin(slope)), Real(std::cos(slope))}, skin(Real(figure_length / 20)) {
         double level = 0;
-        for (int k = 0; k < step_count; ++k) {
-            const auto [at, rise] = ground.steps[k];
-            steps[k] = {Real(at), Real(rise), Real(level + std::max(rise, 0.0))};
-            level += rise;
-            skin = k == 0 ? skin : std::min(skin, (steps[k].at - steps[k - 1].at) / 2);
+        for (const auto& [at, rise] : ground.steps) {
+            if (rise != 0) { // A riser of no height would still catch a point that rests a hair below the floor.
+                skin = step_count == 0 ? skin : std::min(skin, (Real(at) - steps[step_count - 1].at) / 2);
+                steps[step_count++] = {Real(at), Real(rise), Real(level + std::max(rise, 0.0))};
+                level += rise;
+            }
         }
     }
 

@@ -111,7 +111,8 @@ TEST_F(Evolve, LeavesChampionsCurvesAndPictures) {
 TEST_F(Evolve, AReplayHasTheRecordedFitnessAndTheRodsAsLines) {
     for (const std::string precision : {"precision=single", "precision=double"}) {
         succeed({"evolve", "worm.toml", "--out", "a", "--overwrite", "--set", precision, "--set", "behavior.pairs=6"});
-        succeed({"run", "worm.toml", "--out", "b", "--overwrite", "--set", precision, "--set", "behavior.file=a/best.json"});
+        succeed({"run", "worm.toml", "--out", "b", "--overwrite", "--set", precision, "--set",
+                 "behavior.file=a/best.json"});
         EXPECT_GT(results("b")["fitness"], 0.05);
         EXPECT_EQ(results("b")["fitness"], file("a/best.json")["fitness"]);
     }
@@ -130,7 +131,8 @@ TEST_F(Evolve, AReplayHasTheRecordedFitnessAndTheRodsAsLines) {
 TEST_F(Evolve, ASeedGivesTheSameBytesOnAnyNumberOfThreads) {
     for (const std::string scene : {"worm", "drop"}) {
         for (const std::string threads : {"1", "2"}) {
-            const Outcome outcome = krene({"evolve", scene + ".toml", "--out", scene + threads, "--kokkos-num-threads=" + threads});
+            const Outcome outcome =
+                krene({"evolve", scene + ".toml", "--out", scene + threads, "--kokkos-num-threads=" + threads});
             EXPECT_EQ(outcome.status, 0) << outcome.err;
         }
         EXPECT_TRUE(results_in(scene + "1") == results_in(scene + "2")) << scene;
@@ -216,11 +218,12 @@ TEST_F(Evolve, CmaEsFindsWhatTrainingWouldAndARunReplaysIt) {
     EXPECT_THAT(results("a")["parameters"]["fluid[0].velocity"].get<std::vector<double>>(),
                 testing::Pointwise(testing::DoubleNear(0.01), {1.5, 1.0}));
     succeed({"run", "drop.toml", "--out", "b", "--set", "controller.file=a/best.json"});
-    EXPECT_THAT(read_rows(home / "b/probes.csv").back(), testing::Pointwise(testing::DoubleNear(1e-3), {0.1, 0.7, 1.5}));
+    EXPECT_THAT(read_rows(home / "b/probes.csv").back(),
+                testing::Pointwise(testing::DoubleNear(1e-3), {0.1, 0.7, 1.5}));
 }
 
 TEST_F(Evolve, AWorldThatBlowsUpCostsOnlyItsOwnCandidate) {
-    succeed({"evolve", "drop.toml", "--out", "a", "--set", "evolve.spread=25", "--set", "evolve.population=16"});
+    succeed({"evolve", "drop.toml", "--out", "a", "--set", "evolve.spread=80", "--set", "evolve.population=16"});
     const std::vector<double> first = read_rows(home / "a/loss.csv").front(); // All 16 share one launch.
     EXPECT_THAT(first[2], AllOf(testing::Gt(0), testing::Lt(16)));
     EXPECT_LT(results("a")["unseen"]["loss"]["mean"], first[5]);
@@ -232,18 +235,24 @@ actuator = [{ box = { min = [0, 0], max = [2, 2] }, gain = [100, 100] }]
 target.box = { min = [0.4, 1.3], max = [0.7, 1.5] }
 controller.hidden = []
 )");
-    const Words aim{"evolve", "aim.toml", "--set=probe[0]={name='place', kind='distance'}", "--set=objective[0].value=0",
-                    "--set=train={batch=4, unseen=8}", "--set=evolve.generations=80", "--out=a"};
+    const Words aim{"evolve",
+                    "aim.toml",
+                    "--set=probe[0]={name='place', kind='distance'}",
+                    "--set=objective[0].value=0",
+                    "--set=train={batch=4, unseen=8}",
+                    "--set=evolve.generations=80",
+                    "--out=a"};
     succeed(aim);
     EXPECT_LT(std::sqrt(results("a")["unseen"]["loss"]["mean"].get<double>()), 0.01); // It starts at 0.1 m.
     EXPECT_EQ(results("a")["rollouts"], 80 * 9 * 4);
 }
 
 TEST(LinkageScene, TheShippedScenesAreFullSizeAndTheManualNamesEveryKey) {
-    const std::string manual = read_text(KRENE_SOURCE "/docs/creatures.md") + read_text(KRENE_SOURCE "/docs/evolution.md");
+    const std::string manual =
+        read_text(KRENE_SOURCE "/docs/creatures.md") + read_text(KRENE_SOURCE "/docs/evolution.md");
     for (const std::string name : {"five_rod_fred", "star_man", "beryl_biped"}) {
-        const app::Simulation simulation = app::prepare(
-            {read_text(KRENE_SOURCE "/scenes/" + name + ".toml"), name, {"ground.step=[{at=1, rise=1}]"}});
+        const app::Simulation simulation =
+            app::prepare({read_text(KRENE_SOURCE "/scenes/" + name + ".toml"), name, {"ground.step=[{at=1, rise=1}]"}});
         EXPECT_EQ(simulation.training.evolve.population, 4096);
         EXPECT_EQ(simulation.training.evolve.generations, 100);
         EXPECT_EQ(app::prepare({simulation.scene, name}).scene, simulation.scene);

@@ -318,6 +318,7 @@ TEST(Linkage, ARiserStopsASliderAndADropLetsItFall) {
             return subject.center() - Place(0, height);
         };
         EXPECT_LT(std::abs(slide(0.1) - Place(0.8 * side, 0)), 1e-3);
+        EXPECT_NEAR(side * slide(0).real(), 6, 1e-3);
         EXPECT_GT(side * slide(-0.1).real(), 5);
         EXPECT_NEAR(slide(-0.1).imag(), -0.1, 1e-3);
     }

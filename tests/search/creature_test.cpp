@@ -135,17 +135,22 @@ TEST(Creature, EachGoalMeasuresWhatItSays) {
         const auto fitness = [&](const search::Goal& goal) {
             return search::fitness_of(search::make_creature(definition, {}, goal), genomes)[0];
         };
-        const std::vector feet{plain.body.figure.points[1], plain.body.figure.points[3]};
+        std::vector<int> by_height{0, 1, 2, 3, 4};
+        std::ranges::sort(by_height, {}, [&](int i) { return postures[0].points[i][1]; });
+        const std::vector feet{plain.body.figure.points[by_height[0]], plain.body.figure.points[by_height[1]]};
         const auto stride = [&](const Posture& now) {
-            return (now.points[1][0] + now.points[3][0] - postures[0].points[1][0] - postures[0].points[3][0]) / 2;
+            const auto moved = [&](int i) { return now.points[i][0] - postures[0].points[i][0]; };
+            return (moved(by_height[0]) + moved(by_height[1])) / 2;
+        };
+        const auto has_fallen = [&](const Posture& now) {
+            return std::any_of(by_height.begin() + 2, by_height.end(), [&](int i) { return now.forces[i] > 0; });
         };
         EXPECT_EQ(fitness({}), postures.back().center[0]);
         EXPECT_EQ(fitness({.direction = search::Goal::Direction::left}), -postures.back().center[0]);
         EXPECT_NEAR(fitness({.measure = Measure::feet, .feet = feet, .only_feet = false}), stride(postures.back()),
                     1e-5);
 
-        const auto fall =
-            std::ranges::find_if(postures, [](auto& now) { return now.forces[0] + now.forces[2] + now.forces[4] > 0; });
+        const auto fall = std::ranges::find_if(postures, has_fallen);
         stumbles += fall != postures.end() ? 1 : 0;
         EXPECT_NEAR(fitness({.measure = Measure::feet, .feet = feet}), stride(*(fall - 1)), 1e-5);
 
@@ -156,6 +161,13 @@ TEST(Creature, EachGoalMeasuresWhatItSays) {
         EXPECT_NEAR(fitness({.measure = Measure::jump}), highest, 1e-5);
     }
     EXPECT_GT(stumbles, 5);
+}
+
+TEST(Creature, AFigureThatStartsLyingDownMayTouchTheGroundWithAnyPoint) {
+    search::Goal goal{.measure = Measure::feet, .feet = {{std::string("0"), std::string("3")}}};
+    EXPECT_EQ(search::make_creature(chain(3), {}, goal).goal.only_feet, false);
+    goal.only_feet = true;
+    EXPECT_THROW(search::make_creature(chain(3), {}, goal), InputError);
 }
 
 TEST(Creature, AtRestTheGroundBearsItsWeight) {
