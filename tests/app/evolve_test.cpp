@@ -223,7 +223,7 @@ TEST_F(Evolve, CmaEsFindsWhatTrainingWouldAndARunReplaysIt) {
 }
 
 TEST_F(Evolve, AWorldThatBlowsUpCostsOnlyItsOwnCandidate) {
-    succeed({"evolve", "drop.toml", "--out", "a", "--set", "evolve.spread=80", "--set", "evolve.population=16"});
+    succeed({"evolve", "drop.toml", "--out", "a", "--set", "evolve.spread=50", "--set", "evolve.population=16"});
     const std::vector<double> first = read_rows(home / "a/loss.csv").front(); // All 16 share one launch.
     EXPECT_THAT(first[2], AllOf(testing::Gt(0), testing::Lt(16)));
     EXPECT_LT(results("a")["unseen"]["loss"]["mean"], first[5]);
