@@ -38,7 +38,7 @@ struct Rollouts {
           weights(stimulus_weights), last_step(creature.body.steps()) {}
 
     KRENE_FLATTEN void operator()(const Block<Real>& block) const {
-        Life<T> life;
+        Life<T> life{};
         if (first_step == 0) {
             begin(life);
         } else {

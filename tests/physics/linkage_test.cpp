@@ -171,7 +171,8 @@ double drift_in_flight(const Definition& definition) {
     const Place velocity(definition.start.velocity[0], definition.start.velocity[1]);
     double drift = 0;
     double reshaping = 0;
-    for (const double first_inertia = subject.inertia(); subject.time < 1.2;) {
+    const double first_inertia = subject.inertia();
+    while (subject.time < 1.2) {
         const auto before = subject.lumps();
         const Place center_before = subject.center();
         subject.flail(random);
@@ -245,7 +246,8 @@ void expect_no_gain_of_energy(double rounding) {
                             .spin = random.real(-10, 10)};
         Subject<Real> subject(definition);
         const double first = subject.energy();
-        for (double least = first; subject.time < 2;) {
+        double least = first;
+        while (subject.time < 2) {
             subject.step();
             ASSERT_LE(subject.energy(), least + rounding) << "trial " << trial << " at " << subject.time;
             least = std::min(least, subject.energy());

@@ -3,6 +3,7 @@
 #include <krene/search/genetic.hpp>
 #include <krene/search/replay.hpp>
 #include <krene/tests/physics/figures.hpp>
+#include <krene/tests/search/evolved.hpp>
 
 #include <gmock/gmock.h>
 
@@ -139,15 +140,6 @@ TEST(Mutation, OnePairCreepsAndAnotherGetsACornerOnTheTrajectory) {
     }
 }
 
-std::unique_ptr<search::GeneticAlgorithm> evolved(const Creature& creature, const search::GeneticSettings& settings,
-                                                  int generations) {
-    auto algorithm = search::make_genetic_algorithm(creature, settings);
-    for (int generation = 0; generation <= generations; ++generation) {
-        algorithm->advance();
-    }
-    return algorithm;
-}
-
 std::vector<Genome> genomes_of(const search::GeneticAlgorithm& algorithm, const Creature& creature) {
     const std::vector<double> genes = algorithm.state().genes;
     std::vector<Genome> genomes;
@@ -190,22 +182,6 @@ TEST(Evolution, TheStartIsTheBestOfFiveAndHasMoreStepsThanARandomOne) {
 
     const auto drawn = evolved(creature, {.population = 256, .is_random_search = true}, 0);
     EXPECT_GT(mean_responses(*climbed, creature), 1.2 * mean_responses(*drawn, creature));
-}
-
-TEST(Evolution, BeatsRandomSearchOnFiguresOfAnyShape) {
-    Random random(4);
-    for (const int rods : {3, 5, 8}) {
-        linkage::Definition definition = random_figure(random, rods);
-        definition.time = {.end = 3, .step = 0.004};
-        const Creature creature = search::make_creature(definition);
-        const search::Findings bred = evolved(creature, {.population = 1024}, 40)->findings();
-        const search::Findings drawn =
-            evolved(creature, {.population = 1024, .is_random_search = true}, 40)->findings();
-        EXPECT_EQ(bred.history.back().rollouts, drawn.history.back().rollouts);
-        EXPECT_GT(bred.champions.front().confirmed(), 1.2 * drawn.champions.front().confirmed()) << rods;
-        EXPECT_TRUE(std::ranges::is_sorted(bred.history, {}, &search::Generation::best));
-        EXPECT_LT(bred.history.back().colonies, 32);
-    }
 }
 
 TEST(Evolution, ChampionsAreOfDistinctColoniesAndDoWhatIsRecorded) {
