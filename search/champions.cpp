@@ -5,6 +5,7 @@
 #include <limits>
 #include <map>
 #include <numeric>
+#include <utility>
 
 namespace krene::search {
 namespace {
@@ -27,7 +28,7 @@ std::vector<int> worth_confirming(std::span<const double> fitness, std::span<con
                                   const Champions& champions, int most) {
     std::vector<int> ranking(fitness.size());
     std::iota(ranking.begin(), ranking.end(), 0);
-    std::ranges::stable_sort(ranking, std::greater(), [&](int place) { return fitness[place]; });
+    std::ranges::sort(ranking, {}, [&](int place) { return std::pair(-fitness[place], place); });
 
     std::vector<int> places;
     std::map<int, int> taken;
@@ -57,8 +58,9 @@ void confirm(const Creature& creature, Champions& contenders) {
 void admit(const Champion& contender, Champions& champions, int most) {
     if (contender.confirmed() > bar_for(contender.colony, champions, most)) {
         std::erase_if(champions, [&](const Champion& other) { return other.colony == contender.colony; });
-        champions.push_back(contender);
-        std::ranges::stable_sort(champions, std::greater(), &Champion::confirmed);
+        champions.insert(
+            std::ranges::upper_bound(champions, contender.confirmed(), std::greater(), &Champion::confirmed),
+            contender);
         champions.resize(std::min<std::size_t>(champions.size(), most));
     }
 }

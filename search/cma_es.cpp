@@ -6,9 +6,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 namespace krene::search {
@@ -37,9 +37,8 @@ void blend(Point& into, double kept, double weight, const Point& other) {
 std::vector<std::size_t> ranking_of(std::span<const double> losses) {
     std::vector<std::size_t> order(losses.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t k) {
-        return std::isfinite(losses[k]) ? losses[k] : std::numeric_limits<double>::infinity();
-    });
+    std::ranges::sort(order, {},
+                      [&](std::size_t k) { return std::tuple(std::isfinite(losses[k]) ? losses[k] : HUGE_VAL, k); });
     return order;
 }
 

@@ -66,6 +66,7 @@ std::vector<int> complete(Goal& goal, const linkage::Plan& body) {
 
 std::vector<std::string> Creature::sense_names() const {
     std::vector<std::string> names;
+    names.reserve(layout().senses());
     for (int joint = 0; joint < body.figure.joints(); ++joint) {
         names.push_back("angle." + body.figure.links[joint + 1].name);
     }

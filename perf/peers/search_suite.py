@@ -70,7 +70,7 @@ def creature_table(options: Options) -> str:
     }
     return markdown_table(
         "Five-Rod Fred on one thread, in million steps a second of processor time. While he arches his back, at a\n"
-        f"tenth of the step, the two paths of his centre of mass differ by {peer['difference']:.1%} of its displacement.",
+        f"tenth of the step, the two paths of his centre differ by {peer['difference']:.1%} of its displacement.",
         ["Program", "Rate", "Over MuJoCo's"],
         [[name, millions(rate), f"{rate / peer['rate']:.0f}x"] for name, rate in rates.items()],
     )
@@ -92,7 +92,7 @@ def run(options: Options) -> Iterator[str]:
         yield creature_table(options)
     if cases := [(name, size) for name in FUNCTIONS for size in DIMENSIONS if options.selects(f"cma/{name}", size)]:
         yield markdown_table(
-            "The evaluations that CMA-ES needs to get below 1e-8, from 0.5 with a spread of 0.5, as a median of 21 seeds.",
+            "The evaluations needed to get below 1e-8, from 0.5 with a spread of 0.5, as a median of 21 seeds.",
             ["Function", "Dimensions", "Krene", "`cma`", "Ratio"],
             [cma_row(name, size, options) for name, size in cases],
         )

@@ -83,7 +83,7 @@ Plan plan(Definition definition) {
 }
 
 void require_range(const std::string& key, double value, double low, double high) {
-    if (!(value >= low && value <= high)) {
+    if (std::isnan(value) || value < low || value > high) {
         throw InputError(key, fmt::format("must be from {:g} to {:g}, not {}", low, high, value));
     }
 }
