@@ -110,14 +110,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--krene", type=Path, required=True, help="the program")
     parser.add_argument("--out", type=Path, default=Path("out/gaits"), help="where the evolutions go")
+    parser.add_argument("--scene", action="append", choices=CREATURES, help="only this one; may be repeated")
     parser.add_argument("--quick", action="store_true", help="one seed, a tenth of the rollouts, no random search")
     arguments = parser.parse_args()
+    creatures = arguments.scene or CREATURES
     seeds = (1,) if arguments.quick else (1, 2, 3)
 
     print("| Scene | Seed | Lengths | By random search | At 1/4 of the step | At 1/3 | At 1/8 | Swing |")
     print("|---|---|---|---|---|---|---|---|")
-    faults = [fault for creature in CREATURES for seed in seeds for fault in judge(arguments, creature, seed)]
-    if not arguments.quick:
+    faults = [fault for creature in creatures for seed in seeds for fault in judge(arguments, creature, seed)]
+    if "beryl_biped" in creatures and not arguments.quick:
         compare_goals(arguments, seeds)
     return "\n".join(faults) or 0
 
