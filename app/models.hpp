@@ -12,5 +12,6 @@ Simulation prepare(const Document& document);
 Simulation prepare_flock(const Document& document);
 Simulation prepare_sph(const Document& document);
 Simulation prepare_viscoelastic(const Document& document);
+Simulation prepare_linkage(const Document& document);
 
 } // namespace krene::app

@@ -9,3 +9,4 @@ krene_add_benchmark(mesh_benchmark SOURCES mesh_benchmark.cpp LIBRARIES krene::c
 if(KRENE_BUILD_APP)
     krene_add_benchmark(surface_benchmark SOURCES surface_benchmark.cpp LIBRARIES krene::core krene::io)
 endif()
+krene_add_benchmark(search_benchmark SOURCES search_benchmark.cpp LIBRARIES krene::search)

@@ -14,6 +14,8 @@ krene_add_library(physics
         fluid/filling.cpp
         fluid/nozzle.cpp
         fluid/tank.cpp
+        linkage/figure.cpp
+        linkage/plan.cpp
         particles/checker.cpp
         sph/body_loads.cpp
         sph/calm_start.cpp

@@ -7,6 +7,7 @@ target_link_libraries(krene_test_main PUBLIC GTest::gmock GTest::gtest PRIVATE K
 add_subdirectory(core)
 add_subdirectory(autodiff)
 add_subdirectory(physics)
+add_subdirectory(search)
 
 # The manual's examples check their own results.
 foreach(example host_boids neighbors pair_force)

@@ -3,7 +3,7 @@ find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel FiltersCore IO
 find_package(Threads REQUIRED)
 
 krene_add_library(io
-    SOURCES collection.cpp csv.cpp csv_reader.cpp file.cpp frame_series.cpp output_folder.cpp plot.cpp vtu.cpp
+    SOURCES collection.cpp csv.cpp csv_reader.cpp file.cpp frame_series.cpp output_folder.cpp plot.cpp svg.cpp vtu.cpp
             contour.cpp mesh_reader.cpp particle_reader.cpp
             detail/plain_obj.cpp detail/plain_ply.cpp detail/plain_stl.cpp detail/text.cpp detail/vtk_input.cpp
     PRIVATE VTK::CommonCore VTK::CommonDataModel VTK::IOCore VTK::IOXML Threads::Threads fmt::fmt

@@ -3,3 +3,4 @@ krene_add_test(physics
             sph_reference_test.cpp sph_support.cpp viscoelastic_test.cpp
     LIBRARIES krene::physics
     LABELS kernels)
+krene_add_test(linkage SOURCES linkage_test.cpp LIBRARIES krene::physics LABELS kernels)
