@@ -17,6 +17,7 @@ add_subdirectory(core)
 add_subdirectory(autodiff)
 add_subdirectory(physics)
 add_subdirectory(search)
+add_subdirectory(reduced)
 
 if(KRENE_BUILD_APP)
     add_subdirectory(core/io)

@@ -6,7 +6,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # the root, which would hold the build tree and so make a cycle.
 set(KRENE_INCLUDE_DIR ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${KRENE_INCLUDE_DIR}/krene)
-foreach(folder core autodiff physics search app perf tests)
+foreach(folder core autodiff physics search reduced app perf tests)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${KRENE_INCLUDE_DIR}/krene/${folder} SYMBOLIC)
 endforeach()
 

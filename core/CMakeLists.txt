@@ -8,13 +8,16 @@ krene_add_library(core
         geometry/detail/nearest_triangle.cpp
         geometry/detail/triangle_tree.cpp
         geometry/distance_field.cpp
+        geometry/grid_mesh.cpp
         geometry/lattice.cpp
         geometry/mass_properties.cpp
+        geometry/mesh_listing.cpp
         geometry/mesh_repair.cpp
         geometry/metaballs.cpp
         geometry/outline.cpp
         geometry/sampled_mesh.cpp
         geometry/triangle_mesh.cpp
+        geometry/volume_mesh.cpp
         host_loop.cpp
         in_turn.cpp
         neighbors/bonds.cpp
@@ -37,3 +40,5 @@ target_compile_options(krene_core PUBLIC
 
 # A tape is unrolled only where its length turns out to be constant, and Clang warns wherever it does not.
 target_compile_options(krene_core PUBLIC $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
+
+add_subdirectory(linear)

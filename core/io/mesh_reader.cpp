@@ -42,7 +42,7 @@ void add_polygon(std::span<const vtkIdType> ids, vtkPoints* points, TriangleMesh
 }
 
 TriangleMesh read_with(vtkPolyDataAlgorithm& reader, const std::string& file_name) {
-    detail::run_reader(reader, file_name);
+    detail::in_silence([&] { reader.Update(); }, file_name);
     vtkPolyData& data = *reader.GetOutput();
     if (data.GetNumberOfPolys() == 0) {
         throw InputError(file_name + ": the file has no faces");

@@ -5,11 +5,7 @@
 #include <krene/core/io/detail/text.hpp>
 #include <krene/core/io/detail/vtk_input.hpp>
 
-#include <vtkDataSetReader.h>
 #include <vtkPointData.h>
-#include <vtkPointSet.h>
-#include <vtkXMLPolyDataReader.h>
-#include <vtkXMLUnstructuredGridReader.h>
 
 namespace krene::io {
 namespace {
@@ -30,12 +26,8 @@ ParticleTable read_csv(std::string_view text, const std::string& file_name) {
     return table;
 }
 
-ParticleTable read_with(vtkAlgorithm& reader, const std::string& file_name) {
-    detail::run_reader(reader, file_name);
-    auto* data = vtkPointSet::SafeDownCast(reader.GetOutputDataObject(0));
-    if (data == nullptr || data->GetNumberOfPoints() == 0) {
-        return {};
-    }
+ParticleTable read_vtk(std::string_view bytes, const std::string& file_name) {
+    const vtkSmartPointer<vtkPointSet> data = detail::read_points(bytes, file_name);
     ParticleTable table{detail::finite_triples(*data->GetPoints()->GetData(), "point", file_name), {}};
     table.velocities.resize(table.positions.size());
     for (int a = 0; a < data->GetPointData()->GetNumberOfArrays(); ++a) {
@@ -50,45 +42,16 @@ ParticleTable read_with(vtkAlgorithm& reader, const std::string& file_name) {
     return table;
 }
 
-template <class Reader>
-ParticleTable read_xml(std::string_view bytes, const std::string& file_name) {
-    // VTK stops parsing where appended data begins, and so would not notice.
-    if (bytes.rfind("</VTKFile>") == std::string_view::npos) {
-        throw InputError(file_name + ": the file is cut short, or is not VTK's XML: it does not end with </VTKFile>");
-    }
-    const vtkNew<Reader> reader;
-    reader->ReadFromInputStringOn();
-    reader->SetInputString(std::string(bytes));
-    return read_with(*reader, file_name);
-}
-
-ParticleTable read_legacy(std::string_view bytes, const std::string& file_name) {
-    const vtkNew<vtkDataSetReader> reader;
-    reader->ReadFromInputStringOn();
-    reader->SetInputString(std::string(bytes).append("\n")); // VTK takes a number at the very end for a failure.
-    reader->ReadAllScalarsOn();
-    reader->ReadAllVectorsOn();
-    reader->ReadAllFieldsOn();
-    return read_with(*reader, file_name);
-}
-
 ParticleTable read_any(std::string_view bytes, const std::string& file_name) {
     const std::string extension = detail::extension_of(file_name);
-    const std::string_view content = detail::without_preamble(bytes);
-    if (content.empty()) {
+    if (detail::without_preamble(bytes).empty()) {
         throw InputError(file_name + ": the file is empty");
     }
     if (extension == ".csv") {
         return read_csv(bytes, file_name);
     }
-    if (extension == ".vtu") {
-        return read_xml<vtkXMLUnstructuredGridReader>(content, file_name);
-    }
-    if (extension == ".vtp") {
-        return read_xml<vtkXMLPolyDataReader>(content, file_name);
-    }
-    if (extension == ".vtk") {
-        return read_legacy(content, file_name);
+    if (extension == ".vtu" || extension == ".vtp" || extension == ".vtk") {
+        return read_vtk(bytes, file_name);
     }
     throw InputError(file_name + ": expected particles in a file whose name ends in .vtu, .vtp, .vtk or .csv");
 }

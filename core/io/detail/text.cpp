@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <filesystem>
 
@@ -14,13 +13,6 @@ namespace {
 
 std::string_view without_mark(std::string_view text) {
     return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
-}
-
-template <class Number>
-bool parse(std::string_view text, Number& value) {
-    text.remove_prefix(text.starts_with('+') ? 1 : 0);
-    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return stop == text.data() + text.size() && error == std::errc{};
 }
 
 } // namespace

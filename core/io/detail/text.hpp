@@ -1,5 +1,6 @@
 #pragma once
 
+#include <charconv>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,14 @@ std::string extension_of(const std::string& file_name);
 
 /// Without a byte-order mark or blank space at its start.
 std::string_view without_preamble(std::string_view text);
+
+/// False unless all of `text` is one number.
+template <class Number>
+bool parse(std::string_view text, Number& value) {
+    text.remove_prefix(text.starts_with('+') ? 1 : 0);
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return stop == text.data() + text.size() && error == std::errc{};
+}
 
 /// Splits text into lines of words, with any line ending, and passes over blank lines.
 class WordLines {

@@ -1,12 +1,15 @@
 #include <krene/core/io/detail/vtk_input.hpp>
 
 #include <krene/core/error.hpp>
+#include <krene/core/io/detail/text.hpp>
 
 #include <fmt/format.h>
+#include <vtkDataSetReader.h>
 #include <vtkLogger.h>
 #include <vtkObjectFactory.h>
 #include <vtkOutputWindow.h>
-#include <vtkSmartPointer.h>
+#include <vtkXMLPolyDataReader.h>
+#include <vtkXMLUnstructuredGridReader.h>
 
 #include <algorithm>
 #include <cmath>
@@ -55,17 +58,53 @@ private:
     vtkLogger::Verbosity verbosity_ = vtkLogger::GetCurrentVerbosityCutoff();
 };
 
+template <class Reader>
+vtkSmartPointer<vtkAlgorithm> xml_reader(std::string_view bytes, const std::string& file_name) {
+    // VTK stops parsing where appended data begins, and so would not notice.
+    if (bytes.rfind("</VTKFile>") == std::string_view::npos) {
+        throw InputError(file_name + ": the file is cut short, or is not VTK's XML: it does not end with </VTKFile>");
+    }
+    const auto reader = vtkSmartPointer<Reader>::New();
+    reader->ReadFromInputStringOn();
+    reader->SetInputString(std::string(bytes));
+    return reader;
+}
+
+vtkSmartPointer<vtkAlgorithm> legacy_reader(std::string_view bytes) {
+    const auto reader = vtkSmartPointer<vtkDataSetReader>::New();
+    reader->ReadFromInputStringOn();
+    reader->SetInputString(std::string(bytes).append("\n")); // VTK takes a number at the very end for a failure.
+    reader->ReadAllScalarsOn();
+    reader->ReadAllVectorsOn();
+    reader->ReadAllFieldsOn();
+    return reader;
+}
+
 } // namespace
 
-void run_reader(vtkAlgorithm& reader, const std::string& file_name) {
+void in_silence(const std::function<void()>& read, const std::string& file_name) {
     const Interception interception;
     try {
-        reader.Update();
+        read();
     } catch (const Complaint& complaint) {
         throw InputError(fmt::format("{}: the file is damaged or cut short: {:.200}", file_name, complaint.cause));
     } catch (const std::bad_alloc&) {
         throw InputError(file_name + ": the file declares more data than fits in memory");
     }
+}
+
+vtkSmartPointer<vtkPointSet> read_points(std::string_view bytes, const std::string& file_name) {
+    const std::string extension = extension_of(file_name);
+    bytes = without_preamble(bytes);
+    const auto reader = extension == ".vtk"   ? legacy_reader(bytes)
+                        : extension == ".vtp" ? xml_reader<vtkXMLPolyDataReader>(bytes, file_name)
+                                              : xml_reader<vtkXMLUnstructuredGridReader>(bytes, file_name);
+    in_silence([&] { reader->Update(); }, file_name);
+    vtkPointSet* data = vtkPointSet::SafeDownCast(reader->GetOutputDataObject(0));
+    if (data == nullptr || data->GetNumberOfPoints() == 0) {
+        throw InputError(file_name + ": the file lists no points");
+    }
+    return data;
 }
 
 std::vector<Triple> finite_triples(vtkDataArray& array, std::string_view item, const std::string& file_name) {

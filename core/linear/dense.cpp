@@ -1,0 +1,154 @@
+#include <krene/core/linear/dense.hpp>
+
+#include <krene/core/host_loop.hpp>
+
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
+
+#include <random>
+
+namespace krene::linear {
+
+namespace {
+
+/// Long matrices are shared among the threads in runs of rows that do not depend on their number.
+constexpr Index run = 4096;
+
+int runs_in(Index rows) {
+    return static_cast<int>((rows + run - 1) / run);
+}
+
+template <class Work>
+void for_each_run(Index rows, const Work& work) {
+    if (rows <= run) {
+        work(0, 0, rows);
+        return;
+    }
+    for_each_on_host("dense algebra", runs_in(rows), [&](int k) { work(k, k * run, std::min(run, rows - k * run)); });
+}
+
+} // namespace
+
+Sparse sparse(Index rows, Index columns, const Entries& entries) {
+    Sparse matrix(rows, columns);
+    matrix.setFromTriplets(entries.begin(), entries.end());
+    return matrix;
+}
+
+Sparse sparse(const Pattern& pattern, std::span<const double> values) {
+    return Eigen::Map<const Sparse>(pattern.rows(), pattern.rows(), std::ssize(values), pattern.starts.data(),
+                                    pattern.columns.data(), values.data());
+}
+
+Matrix times(const MatrixView& a, const MatrixView& b) {
+    Matrix result(a.rows(), b.cols());
+    for_each_run(a.rows(), [&](int, Index first, Index rows) {
+        result.middleRows(first, rows).noalias() = a.middleRows(first, rows) * b;
+    });
+    return result;
+}
+
+Matrix times(const Sparse& a, const MatrixView& b) {
+    // By row, all the columns of `b` take one pass over `a`.
+    using ByRow = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+    const ByRow wide = b.cols() < 8 ? ByRow() : ByRow(b);
+    Matrix result(a.rows(), b.cols());
+    for_each_run(a.rows(), [&](int, Index first, Index rows) {
+        if (b.cols() < 8) {
+            result.middleRows(first, rows).noalias() = a.middleRows(first, rows) * b;
+        } else {
+            result.middleRows(first, rows) = ByRow(a.middleRows(first, rows) * wide);
+        }
+    });
+    return result;
+}
+
+Matrix inner(const MatrixView& a, const MatrixView& b) {
+    std::vector<Matrix> parts(std::max(runs_in(a.rows()), 1));
+    for_each_run(a.rows(), [&](int k, Index first, Index rows) {
+        parts[k].noalias() = a.middleRows(first, rows).transpose() * b.middleRows(first, rows);
+    });
+    for (std::size_t k = 1; k < parts.size(); ++k) {
+        parts[0] += parts[k];
+    }
+    return std::move(parts[0]);
+}
+
+Matrix inner(const Sparse& a, const MatrixView& b) {
+    return a.transpose() * b;
+}
+
+Matrix beside(const MatrixView& a, const MatrixView& b) {
+    Matrix result(b.rows(), a.cols() + b.cols());
+    if (a.cols() > 0) {
+        result.leftCols(a.cols()) = a;
+    }
+    result.rightCols(b.cols()) = b;
+    return result;
+}
+
+Matrix noise(Index rows, Index columns, unsigned seed) {
+    std::mt19937 random(seed); // The standard fixes its bits, but not those of its distributions.
+    Matrix result(rows, columns);
+    for (double& value : span_of(result)) {
+        value = static_cast<double>(random()) * 0x1p-31 - 1;
+    }
+    return result;
+}
+
+/// A Gram matrix squares the range of sizes, so each round takes four decades of it and leaves the rest to the next.
+Matrix principal_directions(Matrix columns, const MatrixView& basis, const Sparse& metric, Index most, double negligible) {
+    Matrix found(columns.rows(), 0);
+    Matrix weighted = times(metric, columns);
+    const double least = columns.size() > 0 ? negligible * negligible * columns.cwiseProduct(weighted).colwise().sum().maxCoeff() : 0;
+    const auto clear = [&](Matrix& some, Matrix& some_weighted) {
+        if (basis.cols() + found.cols() > 0) {
+            for (const MatrixView& known : {MatrixView(basis), MatrixView(found)}) {
+                if (known.cols() > 0) {
+                    some -= times(known, inner(known, some_weighted));
+                }
+            }
+            some_weighted = times(metric, some);
+        }
+    };
+    while (found.cols() < std::min(most, columns.cols())) {
+        clear(columns, weighted);
+        const auto [squares, mixtures] = symmetric_spectrum(inner(columns, weighted));
+        const Index count = std::min(most - found.cols(), (squares.array() > std::max(least, 1e-8 * squares[0])).count());
+        if (count == 0) {
+            break;
+        }
+        const Matrix mixture = mixtures.leftCols(count) * squares.head(count).cwiseSqrt().cwiseInverse().asDiagonal();
+        Matrix next = times(columns, mixture);
+        Matrix next_weighted = times(weighted, mixture);
+        clear(next, next_weighted);
+        const Matrix lower = cholesky_factor(inner(next, next_weighted)).value();
+        found = beside(found, times(next, backward_solve(lower, Matrix::Identity(count, count))));
+    }
+    return found;
+}
+
+Spectrum symmetric_spectrum(const Matrix& matrix) {
+    if (matrix.size() == 0) {
+        return {};
+    }
+    const Eigen::SelfAdjointEigenSolver<Matrix> solver(matrix);
+    return {solver.eigenvalues().reverse(), solver.eigenvectors().rowwise().reverse()};
+}
+
+std::optional<Matrix> cholesky_factor(const Matrix& matrix) {
+    const Eigen::LLT<Matrix> factor(matrix);
+    return factor.info() == Eigen::Success && matrix.allFinite() ? std::optional(Matrix(factor.matrixL())) : std::nullopt;
+}
+
+Matrix forward_solve(const Matrix& lower, Matrix b) {
+    lower.triangularView<Eigen::Lower>().solveInPlace(b);
+    return b;
+}
+
+Matrix backward_solve(const Matrix& lower, Matrix b) {
+    lower.transpose().triangularView<Eigen::Upper>().solveInPlace(b);
+    return b;
+}
+
+} // namespace krene::linear

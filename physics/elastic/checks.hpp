@@ -1,0 +1,14 @@
+#pragma once
+
+#include <krene/physics/elastic/definition.hpp>
+
+namespace krene::elastic {
+
+/// Checks every value that does not depend on the mesh, and fills in defaults. Then makes the mesh, at its scale and
+/// order. Throws InputError with the key at fault.
+VolumeMesh checked_mesh(Definition& definition);
+
+/// Roughly, at the peak of a solve.
+double bytes_for(const Definition& definition, double elements, LinearSolver solver);
+
+} // namespace krene::elastic
