@@ -58,8 +58,7 @@ Simulation prepare_linkage(const Document& document) {
     Simulation simulation;
     search::Genome genome = creature.inert_genome();
     if (scene.genome_file) {
-        const Planner planner{ports, document, simulation.inputs};
-        genome = planner.read_file("behavior.file", *scene.genome_file, "genome", [&](const InputFile& file) {
+        genome = simulation.inputs.parse(document, "behavior.file", *scene.genome_file, "genome", [&](const InputFile& file) {
             simulation.genome_origin = file.origin;
             return load_genome(file, creature);
         });

@@ -6,12 +6,13 @@
 namespace krene::sph {
 
 /// The kernel's radius in spacings at which a square or cubic lattice under pressure is stable against shear, or
-/// least unstable. At other radii still water slowly rearranges itself.
+/// least unstable. At other radii still water slowly rearranges itself. In 2D, Wendland's first such radius leaves the
+/// lattice so stiff that gentle waves run 7% fast, so it takes the second.
 inline double default_support(KernelKind kernel, int dimensions) {
     if (kernel == KernelKind::cubic) {
         return dimensions == 2 ? 2.4 : 2.6;
     }
-    return kernel == KernelKind::wendland ? 2.8 : 2;
+    return kernel != KernelKind::wendland ? 2 : dimensions == 2 ? 4 : 2.8;
 }
 
 /// The greatest speed that the scene's falls, jets, actuators, sliding surfaces and body forces can be expected to

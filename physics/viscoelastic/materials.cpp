@@ -13,8 +13,9 @@ namespace {
 
 struct Recipe {
     double sound_speed; ///< Over V.
-    double near_share;  ///< k_near / k
+    double near_share;  ///< k_near over the stiffness in tension. With less, a jet breaks into spray.
     double cohesion;
+    double balance; ///< The share of the near pressure that tension holds on the lattice. Weight holds the rest.
     double viscosity;   ///< Kinematic, over V H.
     double shear_speed; ///< Of the springs' waves, over V.
     double plasticity;  ///< Over V / H.
@@ -24,10 +25,10 @@ struct Recipe {
 };
 
 constexpr std::array<Recipe, 4> recipes{{
-    {4, 0.2, 0.03, 0, 0, 0, 0.1, 0.01, 0},
-    {4, 0.2, 0.1, 0.02, 0, 0, 0.1, 1, 1},
-    {3, 0.5, 0.02, 0, 1.2, 0, 0.1, 0.3, 0},
-    {3, 0.5, 0.02, 0, 2, 40, 0.05, 1, 0.5},
+    {4, 3, 0.05, 0.6, 0, 0, 0, 0.1, 0.01, 0},
+    {4, 2, 0.1, 0.6, 0.04, 0, 0, 0.1, 1, 1},
+    {4, 2, 0.1, 1, 0, 1.2, 0, 0.1, 0.3, 0},
+    {4, 2, 0.1, 1, 0, 2, 40, 0.05, 1, 0.5},
 }};
 
 /// sum f(w, r) over a particle's neighbours.
@@ -81,12 +82,11 @@ double fill_coefficients(Definition& definition, const Filling& filling) {
     // c^2 = dp / drho, where the virial gives p / rho = sum r f / (2 D).
     const double per_stiffness = square(sum(1, 1)) / (square(d) * h);
     const double per_near_stiffness = 1.5 * square(sum(2, 1)) / (square(d) * h);
-    const double stiffness = fill(k.stiffness, square(recipe.sound_speed * speed) /
-                                                   (per_stiffness + recipe.near_share * per_near_stiffness));
-    const double near_stiffness = fill(k.near_stiffness, recipe.near_share * stiffness);
-    fill(k.cohesion, recipe.cohesion);
-    // The pressure turns positive once the lattice's near pressure would be outweighed.
-    fill(k.rest_density, sum(2, 0) + near_stiffness / stiffness * sum(3, 0) * sum(2, 1) / sum(1, 1));
+    const double cohesion = fill(k.cohesion, recipe.cohesion);
+    const double near_share = recipe.near_share * cohesion;
+    const double stiffness = fill(k.stiffness, square(recipe.sound_speed * speed) / (per_stiffness + near_share * per_near_stiffness));
+    const double near_stiffness = fill(k.near_stiffness, near_share * stiffness);
+    fill(k.rest_density, sum(2, 0) + recipe.balance * near_stiffness / (cohesion * stiffness) * sum(3, 0) * sum(2, 1) / sum(1, 1));
 
     // A pair's constant c gives the shear modulus sum c r^2 / (2 D (D + 2)). Viscosity acts only half the time.
     const double shear = sum(1, 2) / (4 * d * (d + 2));

@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 krene_add_test(app
     SOURCES command_line_test.cpp flock_test.cpp fluid_test.cpp mesh_obstacle_test.cpp override_test.cpp
             runner_test.cpp scene_test.cpp training_test.cpp
-    LIBRARIES krene::app krene_test_files fmt::fmt nlohmann_json::nlohmann_json
+    LIBRARIES krene::app krene::core krene_test_files fmt::fmt nlohmann_json::nlohmann_json
     LABELS app)
 add_dependencies(app_test krene)
 target_compile_definitions(app_test PRIVATE KRENE_PROGRAM="$<TARGET_FILE:krene>")

@@ -41,7 +41,7 @@ public:
         controls = random_values(random, static_cast<std::size_t>(batch_->controls()) * most_steps, 1);
         // Off the lattice, where ties and clamps would put the run on a kink.
         for (const Batch::Parameter& parameter : batch_->parameters()) {
-            if (parameter.name == "initial.positions") {
+            if (parameter.name.starts_with("initial.")) {
                 batch_->set_parameter(parameter.name, batch_->worlds() - 1,
                                       random_values(random, parameter.size, 0.003));
             }
@@ -106,13 +106,14 @@ template <class Set>
 double error_of(Experiment& experiment, const Values& at, const Values& gradient, double scale, const Set& set) {
     Random random(5);
     const Values direction = random_values(random, at.size(), scale);
+    const double slope = inner(gradient, direction);
     double best = INFINITY;
     for (double h = 1e-3; h > 1e-9 && best > 1e-7; h /= 10) {
         set(moved(at, h, direction));
         const double above = experiment.loss();
         set(moved(at, -h, direction));
         const double difference = (above - experiment.loss()) / (2 * h);
-        best = std::min(best, std::abs(inner(gradient, direction) / difference - 1));
+        best = std::min(best, slope == difference ? 0 : std::abs(slope / difference - 1));
     }
     set(at);
     return best;
@@ -128,10 +129,11 @@ inline void expect_central_differences(std::unique_ptr<Batch> one_world, int mos
         gradients[parameter.name] = batch.gradient(parameter.name, 0);
     }
     batch.freeze_steps(true);
-    for (const auto& [key, gradient] : gradients) {
-        const std::string& name = key;
-        const double scale = name == "sph.viscosity" || name == "initial.positions" ? 0.01 : 1;
-        EXPECT_LT(error_of(experiment, batch.parameter(name, 0), gradient, scale,
+    for (const Batch::Parameter& parameter : batch.parameters()) {
+        const std::string& name = parameter.name;
+        const Values at = batch.parameter(name, 0);
+        const double scale = parameter.positive ? at[0] : name == "initial.positions" ? 0.01 : 1;
+        EXPECT_LT(error_of(experiment, at, gradients[name], scale,
                            [&](const Values& values) { batch.set_parameter(name, 0, values); }),
                   tolerance)
             << name;

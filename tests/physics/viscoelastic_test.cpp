@@ -227,7 +227,7 @@ TEST(Viscoelastic, MaterialsKeepTheirCharacterAtAnySizeAndSpacing) {
             widths[material] = extent_of(particles_of(*model), 0) / size;
             if (material == Material::water) {
                 run_until(*model, scene.time.end);
-                EXPECT_NEAR(2 * mean_of(particles_of(*model), &Shown::position)[1] / size, 0.2, 0.025) << size;
+                EXPECT_NEAR(2 * mean_of(particles_of(*model), &Shown::position)[1] / size, 0.2, 1.0 / across) << size;
             }
         }
         EXPECT_GT(widths[Material::water], 4) << size;
@@ -265,6 +265,9 @@ Definition probed_splash(unsigned seed) {
     definition.fluids[0].velocity = {2, -2, 0};
     definition.obstacles = {{Sphere{{2.9, 2, 2 * z}, 0.4}}};
     definition.viscoelastic.friction = 0.3;
+    if (definition.viscoelastic.material == Material::jelly) {
+        definition.viscoelastic.plasticity = 1; // At zero it has a slope on one side only.
+    }
     definition.probes = {{"energy", ProbeKind::energy}, {"x", ProbeKind::position, Triple{2.4, 2, 2 * z}}};
     definition.time.end = 25 * viscoelastic::plan(definition).stable_step;
     return definition;
