@@ -21,9 +21,13 @@ void GeometryFiles::load(const std::string& owner, Shape& shape) const {
             Checker::check_range(key, value, -Checker::largest, Checker::largest);
         }
     }
-    mesh->surface = inputs.parse(document, key + ".file", mesh->file, "mesh", [&](const InputFile& file) {
-        return std::make_shared<const RepairedMesh>(repaired(placed(io::read_mesh(file.text, file.origin), placement)));
-    }, Encoding::any);
+    mesh->surface = inputs.parse(
+        document, key + ".file", mesh->file, "mesh",
+        [&](const InputFile& file) {
+            return std::make_shared<const RepairedMesh>(
+                repaired(placed(io::read_mesh(file.text, file.origin), placement)));
+        },
+        Encoding::any);
 }
 
 void GeometryFiles::load(FluidStage& stage) const {
@@ -31,9 +35,9 @@ void GeometryFiles::load(FluidStage& stage) const {
     load("sink", stage.sinks);
     load("body", stage.bodies);
     if (stage.particles) {
-        io::ParticleTable table =
-            inputs.parse(document, "particles.file", stage.particles->file, "particle file",
-                         [](const InputFile& file) { return io::read_particles(file.text, file.origin); }, Encoding::any);
+        io::ParticleTable table = inputs.parse(
+            document, "particles.file", stage.particles->file, "particle file",
+            [](const InputFile& file) { return io::read_particles(file.text, file.origin); }, Encoding::any);
         stage.particles->positions = std::move(table.positions);
         stage.particles->velocities = std::move(table.velocities);
     }

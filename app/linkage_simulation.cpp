@@ -58,10 +58,11 @@ Simulation prepare_linkage(const Document& document) {
     Simulation simulation;
     search::Genome genome = creature.inert_genome();
     if (scene.genome_file) {
-        genome = simulation.inputs.parse(document, "behavior.file", *scene.genome_file, "genome", [&](const InputFile& file) {
-            simulation.genome_origin = file.origin;
-            return load_genome(file, creature);
-        });
+        genome = simulation.inputs.parse(document, "behavior.file", *scene.genome_file, "genome",
+                                         [&](const InputFile& file) {
+                                             simulation.genome_origin = file.origin;
+                                             return load_genome(file, creature);
+                                         });
         creature.behavior.pairs = static_cast<int>(genome.size()) / creature.layout().pair_size();
     }
     simulation.training = plan_search(scene.training, ports, document, simulation.inputs);

@@ -25,6 +25,7 @@ krene_add_library(core
         neighbors/spatial_hash.cpp
         neighbors/within.cpp
         parameters.cpp
+        phases.cpp
         runtime.cpp
     PUBLIC Kokkos::kokkos xsimd
     PRIVATE fmt::fmt)

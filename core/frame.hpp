@@ -15,9 +15,16 @@ struct FrameField {
     std::variant<std::vector<float>, std::vector<double>, std::vector<std::int64_t>> values;
 };
 
-/// Lines or triangles between a frame's points.
+/// Cells between a frame's points.
 struct FrameCells {
-    enum class Kind : std::uint8_t { line = 2, triangle = 3 }; ///< By its number of corners.
+    /// By its number of points.
+    enum class Kind : std::uint8_t {
+        line = 2,
+        triangle = 3,
+        tetrahedron = 4,
+        quadratic_triangle = 6,
+        quadratic_tetrahedron = 10
+    };
 
     Kind kind = Kind::line;
     std::vector<std::int32_t> corners; ///< Indices of points, one cell after another.

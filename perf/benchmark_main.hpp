@@ -24,13 +24,15 @@ inline std::filesystem::path flows_folder() {
 }
 
 /// Leaves six floats a particle in NAME.f32, for a peer to read.
-inline void save_motions(const std::string& name, const std::vector<Triple>& positions, const std::vector<Triple>& velocities) {
+inline void save_motions(const std::string& name, const std::vector<Triple>& positions,
+                         const std::vector<Triple>& velocities) {
     std::vector<float> values;
     for (std::size_t i = 0; i < positions.size(); ++i) {
         values.insert(values.end(), positions[i].begin(), positions[i].end());
         values.insert(values.end(), velocities[i].begin(), velocities[i].end());
     }
-    std::ofstream(flows_folder() / (name + ".f32"), std::ios::binary).write(reinterpret_cast<const char*>(values.data()), std::ssize(values) * 4);
+    std::ofstream(flows_folder() / (name + ".f32"), std::ios::binary)
+        .write(reinterpret_cast<const char*>(values.data()), std::ssize(values) * 4);
 }
 
 /// Registers `function(state, arguments...)` as NAME/SIZE, in wall time.

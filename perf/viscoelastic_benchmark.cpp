@@ -1,6 +1,6 @@
-// One whole 3D step of viscoelastic fluid. A block is thrown at the wall of a tank, and is timed while it splashes. Large
-// flows are a smaller one mirrored in its side walls. The start, its constants and the state after ten steps are left
-// for the peer.
+// One whole 3D step of viscoelastic fluid. A block is thrown at the wall of a tank, and is timed while it splashes.
+// Large flows are a smaller one mirrored in its side walls. The start, its constants and the state after ten steps are
+// left for the peer.
 
 #include <krene/perf/benchmark_main.hpp>
 #include <krene/physics/viscoelastic/materials.hpp>
@@ -37,7 +37,8 @@ GivenParticles particles_of(Model& model) {
     GivenParticles particles{"", std::vector<Triple>(ids.size()), std::vector<Triple>(ids.size())};
     for (std::size_t i = 0; i < ids.size(); ++i) {
         std::copy_n(&std::get<std::vector<float>>(frame.points.values)[3 * i], 3, particles.positions[ids[i]].begin());
-        std::copy_n(&std::get<std::vector<float>>(frame.fields[1].values)[3 * i], 3, particles.velocities[ids[i]].begin());
+        std::copy_n(&std::get<std::vector<float>>(frame.fields[1].values)[3 * i], 3,
+                    particles.velocities[ids[i]].begin());
     }
     return particles;
 }
@@ -50,7 +51,8 @@ Definition developed(Material material, std::int64_t size) {
         small->step(definition.time.end);
     }
     const GivenParticles pattern = particles_of(*small);
-    const auto copies = static_cast<int>(std::lround(static_cast<double>(size) / static_cast<double>(small->particles())));
+    const auto copies =
+        static_cast<int>(std::lround(static_cast<double>(size) / static_cast<double>(small->particles())));
     const double width = definition.domain.max[1];
     definition.fluids.clear();
     definition.domain.max[1] *= copies;
@@ -58,7 +60,8 @@ Definition developed(Material material, std::int64_t size) {
     for (int copy = 0; copy < copies; ++copy) {
         const int sign = copy % 2 == 0 ? 1 : -1;
         for (std::size_t i = 0; i < pattern.positions.size(); ++i) {
-            all.positions.emplace_back(pattern.positions[i])[1] = (copy + copy % 2) * width + sign * pattern.positions[i][1];
+            all.positions.emplace_back(pattern.positions[i])[1] =
+                (copy + copy % 2) * width + sign * pattern.positions[i][1];
             all.velocities.emplace_back(pattern.velocities[i])[1] *= sign;
         }
     }
@@ -76,7 +79,9 @@ void save_constants(const Definition& definition, const std::string& name) {
     std::ofstream file(perf::flows_folder() / (name + ".json"));
     file.precision(17);
     file << '{';
-    const auto write = [&](const char* key, std::optional<double> value) { file << '"' << key << "\": " << *value << ", "; };
+    const auto write = [&](const char* key, std::optional<double> value) {
+        file << '"' << key << "\": " << *value << ", ";
+    };
     for_each_coefficient(write, viscoelastic::coefficient_names, settings);
     write("radius", settings.radius);
     write("step", step);
@@ -101,7 +106,8 @@ void step(benchmark::State& state, const std::string& material_name, Material ma
 
 void add(const std::string& name, Material material) {
     for (const std::int64_t size : {3'000, 30'000, 1'000'000}) {
-        perf::add_case("viscoelastic/" + name, size, std::clamp<std::int64_t>(10'000'000 / size, 5, 100), step, name, material);
+        perf::add_case("viscoelastic/" + name, size, std::clamp<std::int64_t>(10'000'000 / size, 5, 100), step, name,
+                       material);
     }
 }
 

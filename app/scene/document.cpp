@@ -91,7 +91,8 @@ std::filesystem::path Document::resolve(const std::string& key, const std::strin
     return (is_override ? "" : std::filesystem::path(file_name_).parent_path()) / name;
 }
 
-std::string read_file(const std::filesystem::path& path, std::string_view kind, std::size_t max_mebibytes, Encoding encoding) {
+std::string read_file(const std::filesystem::path& path, std::string_view kind, std::size_t max_mebibytes,
+                      Encoding encoding) {
     const auto refusal = [&](std::string_view cause) {
         return InputError(fmt::format("{}: {}", path.string(), cause));
     };

@@ -54,7 +54,8 @@ private:
 enum class Encoding { text, any };
 
 /// The bytes of a file. Throws InputError, which calls it a `kind` such as "scene", for what cannot be one.
-std::string read_file(const std::filesystem::path& path, std::string_view kind, std::size_t max_mebibytes, Encoding encoding = Encoding::text);
+std::string read_file(const std::filesystem::path& path, std::string_view kind, std::size_t max_mebibytes,
+                      Encoding encoding = Encoding::text);
 
 inline std::string read_scene_file(const std::filesystem::path& path) {
     return read_file(path, "scene", 16);

@@ -21,6 +21,7 @@
 #include <cerrno>
 #include <fstream>
 #include <limits>
+#include <map>
 #include <numeric>
 #include <system_error>
 
@@ -113,7 +114,13 @@ vtkSmartPointer<vtkUnstructuredGrid> grid_of(const FrameCells& cells) {
     const vtkNew<vtkCellArray> array;
     array->SetData(static_cast<vtkIdType>(cells.kind), connectivity);
     auto grid = vtkSmartPointer<vtkUnstructuredGrid>::New();
-    grid->SetCells(cells.kind == FrameCells::Kind::line ? VTK_LINE : VTK_TRIANGLE, array);
+    using enum FrameCells::Kind;
+    const std::map<FrameCells::Kind, int> types{{line, VTK_LINE},
+                                                {triangle, VTK_TRIANGLE},
+                                                {tetrahedron, VTK_TETRA},
+                                                {quadratic_triangle, VTK_QUADRATIC_TRIANGLE},
+                                                {quadratic_tetrahedron, VTK_QUADRATIC_TETRA}};
+    grid->SetCells(types.at(cells.kind), array);
     return grid;
 }
 

@@ -35,6 +35,12 @@ struct Reordering {
     int first_new;    ///< Particles from this place on are new.
 };
 
+/// Leaves rewired bonds as they are.
+struct Untouched {
+    template <class Real>
+    KRENE_INLINE void operator()(const BondRows<Real>& /*rows*/, const Block<Real>& /*block*/) const {}
+};
+
 /// The bonds of every state. It exists for float and double.
 template <class Real>
 class Bonds {
@@ -50,10 +56,11 @@ public:
     void start();
 
     /// Carries bonds into the next state's order, drops those that are slack or have lost an end, and forms new ones.
-    /// Rows grow as they must. Throws RunError if one would pass a thousand bonds.
-    template <class Index, class Record>
+    /// Rows grow as they must. Throws RunError if one would pass a thousand bonds. `then(rows, block)` gets each
+    /// block's new rows while they are in the cache, and again if the rows have had to grow.
+    template <class Index, class Record, class Then>
     void rewire(Batch::Slots slots, const Reordering& reordering, const Cloud<Index>& cloud, const Record* records,
-                const Bonding<Real>& bonding);
+                const Bonding<Real>& bonding, const Then& then);
 
     [[nodiscard]] BondRows<Real> rows(int state) const;
 
@@ -79,7 +86,7 @@ private:
 
 namespace detail {
 
-template <class Real, class Index, class Record>
+template <class Real, class Index, class Record, class Then>
 struct Rewirer {
     using T = Lanes<Real>;
     static constexpr int D = Index::dimensions;
@@ -97,6 +104,7 @@ struct Rewirer {
     Cloud<Index> cloud;
     const Record* records;
     Bonding<Real> bonding;
+    Then then;
 
     /// Searching each particle's neighbours for those that it lacks would cost more than the bonds themselves. Most
     /// lack none, which a count of the close neighbours and of the close bonds shows.
@@ -112,35 +120,56 @@ struct Rewirer {
             store_lanes(neighbors,
                         sum_pairs(cloud.index, block, block.load(records), records, count_close, cloud.lists));
         }
+        int counts[width];
+        for (int lane = 0; lane < block.count; ++lane) {
+            counts[lane] = carry(block.first + lane);
+        }
         for (int lane = 0; lane < block.count; ++lane) {
             const int item = block.first + lane;
-            int count = carry(item);
+            int count = counts[lane];
             if (may_form && Real(count_within(item, count, close) + 1) < neighbors[lane]) {
                 count = form(block.world, item, count);
                 pad(item, min(count, to.stride - width));
             }
-            to.counts[item] = count;
+            to.counts[item] = min(count, to.stride - width);
             longest.join({count});
         }
+        then(to, block);
     }
 
+    /// Most rows lose nothing, and are copied in whole packs with their padding.
     KRENE_INLINE int carry(int item) const {
         const int place = reordering.order[item];
         const int size = place < reordering.first_new ? from.counts[place] : 0;
-        const int* partners = from.partners + from.first(place);
+        const int* __restrict__ partners = from.partners + from.first(place);
         const Real* values = from.values + from.first(place);
-        int* const new_partners = to.partners + to.first(item);
+        int* __restrict__ const new_partners = to.partners + to.first(item);
         Real* const new_values = to.values + to.first(item);
-        int count = 0;
-        for (int k = 0; k < size; ++k) {
-            const int partner = places[partners[k]];
-            const Real value = values[k];
-            new_partners[count] = partner;
-            new_values[count] = value;
-            count += static_cast<int>(partner >= 0) & static_cast<int>(value < bonding.slack);
+        const int ahead = reordering.order[min(item + 6, cloud.extent.total() - 1)];
+        prefetch(from.partners + from.first(ahead), 0, 2 * width * sizeof(int));
+        prefetch(from.values + from.first(ahead), 0, 2 * sizeof(T));
+        int taut = 0;
+        int signs = 0;
+        for (int first = 0; first < size; first += width) {
+            for (int k = first; k < first + width; ++k) {
+                signs |= new_partners[k] = places[partners[k]];
+            }
+            const T lengths = load_lanes(values + first);
+            store_lanes(new_values + first, lengths);
+            taut += count(lengths < T(bonding.slack));
         }
-        pad(item, count);
-        return count;
+        if (taut == size && signs >= 0) {
+            return size;
+        }
+        int kept = 0;
+        for (int k = 0; k < size; ++k) {
+            if (new_partners[k] >= 0 && values[k] < bonding.slack) {
+                new_partners[kept] = new_partners[k];
+                new_values[kept++] = values[k];
+            }
+        }
+        pad(item, kept);
+        return kept;
     }
 
     KRENE_INLINE void pad(int item, int count) const {
@@ -193,13 +222,14 @@ struct Rewirer {
 } // namespace detail
 
 template <class Real>
-template <class Index, class Record>
+template <class Index, class Record, class Then>
 void Bonds<Real>::rewire(Batch::Slots slots, const Reordering& reordering, const Cloud<Index>& cloud,
-                         const Record* records, const Bonding<Real>& bonding) {
-    using Rewirer = detail::Rewirer<Real, Index, Record>;
+                         const Record* records, const Bonding<Real>& bonding, const Then& then) {
+    using Rewirer = detail::Rewirer<Real, Index, Record, Then>;
     invert(reordering, cloud.extent.total());
     for (;;) {
-        const Rewirer rewirer{rows(slots.from), rows(slots.to), reordering, places_.data(), cloud, records, bonding};
+        const Rewirer rewirer{rows(slots.from), rows(slots.to), reordering, places_.data(), cloud,
+                              records,          bonding,        then};
         const int longest =
             reduce_blocks<Real, typename Rewirer::Longest>("bonds: rewire", cloud.extent, rewirer).count;
         if (longest + lane_count<Real> <= stride_) {
@@ -245,15 +275,21 @@ struct BondPass {
         }
     }
 
-    KRENE_FLATTEN void operator()(const Block<Real>& block) const {
+    /// As `Bonds::rewire` calls it. The padding stays slack, so that the next step can count the taut bonds by the
+    /// pack.
+    KRENE_FLATTEN void operator()(const BondRows<Real>& fresh, const Block<Real>& block) const {
         const auto shared = convert<T>(coefficients.values[block.world]);
-        const BondPass local = *this; // Which the stores cannot alias.
+        BondPass local = *this; // Which the stores cannot alias.
+        local.rows = fresh;
         for (int item = block.first; item < block.first + block.count; ++item) {
             auto force = Vec<T, D>::filled(0);
+            const std::ptrdiff_t end = fresh.first(item) + fresh.counts[item];
             local.for_each_pack(item, [&](std::ptrdiff_t at, const auto& /*neighbor*/, const Pair<T, D>& pair) {
-                const BondEffect<T, D> effect = local.term(shared, pair, load_lanes(local.rows.values + at));
+                const T value = load_lanes(fresh.values + at);
+                const BondEffect<T, D> effect = local.term(shared, pair, value);
                 force += effect.force;
-                store_lanes(local.rows.values + at, effect.value);
+                store_lanes(fresh.values + at,
+                            select(lane_numbers<Real>() < T(Real(static_cast<int>(end - at))), effect.value, value));
             });
             local.forces.values[item] = map_fields(force, [](const T& lanes) { return sum_of_lanes(lanes); });
         }

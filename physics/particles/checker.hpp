@@ -25,6 +25,7 @@ public:
     static void check_time(double end, std::optional<double> step);
 
     void check_vector(const std::string& key, const Triple& vector) const;
+    void check_box(const std::string& key, const Triple& min, const Triple& max) const;
     void check_angles(const std::string& key, const std::optional<std::vector<double>>& angles) const;
     void check_direction(const std::string& key, const Triple& vector) const;
 
@@ -38,7 +39,6 @@ public:
     void check_probes(std::initializer_list<ProbeKind> model_kinds) const;
 
 private:
-    void check_box(const std::string& key, const Triple& min, const Triple& max) const;
     void check_mesh(const std::string& key, Mesh& mesh, ShapeUse use) const;
     void check_in_domain(const std::string& key, int axis, double coordinate) const;
     void check_probe(const std::string& key, const Probe& probe) const;

@@ -15,7 +15,7 @@ struct Recipe {
     double sound_speed; ///< Over V.
     double near_share;  ///< k_near over the stiffness in tension. With less, a jet breaks into spray.
     double cohesion;
-    double balance; ///< The share of the near pressure that tension holds on the lattice. Weight holds the rest.
+    double balance;     ///< The share of the near pressure that tension holds on the lattice. Weight holds the rest.
     double viscosity;   ///< Kinematic, over V H.
     double shear_speed; ///< Of the springs' waves, over V.
     double plasticity;  ///< Over V / H.
@@ -84,13 +84,18 @@ double fill_coefficients(Definition& definition, const Filling& filling) {
     const double per_near_stiffness = 1.5 * square(sum(2, 1)) / (square(d) * h);
     const double cohesion = fill(k.cohesion, recipe.cohesion);
     const double near_share = recipe.near_share * cohesion;
-    const double stiffness = fill(k.stiffness, square(recipe.sound_speed * speed) / (per_stiffness + near_share * per_near_stiffness));
+    const double stiffness =
+        fill(k.stiffness, square(recipe.sound_speed * speed) / (per_stiffness + near_share * per_near_stiffness));
     const double near_stiffness = fill(k.near_stiffness, near_share * stiffness);
-    fill(k.rest_density, sum(2, 0) + recipe.balance * near_stiffness / (cohesion * stiffness) * sum(3, 0) * sum(2, 1) / sum(1, 1));
+    fill(k.rest_density,
+         sum(2, 0) + recipe.balance * near_stiffness / (cohesion * stiffness) * sum(3, 0) * sum(2, 1) / sum(1, 1));
 
     // A pair's constant c gives the shear modulus sum c r^2 / (2 D (D + 2)). Viscosity acts only half the time.
     const double shear = sum(1, 2) / (4 * d * (d + 2));
-    const double viscosity = fill(k.linear_viscosity, recipe.viscosity * speed * height / (shear / 2));
+    // Viscosity limits the step by the square of the spacing, so a material's may shorten it only about fourfold.
+    const double affordable = most_viscosity(k, filling.lattice(), h / (15 * recipe.sound_speed * speed));
+    const double viscosity =
+        fill(k.linear_viscosity, std::min(recipe.viscosity * speed * height / (shear / 2), affordable));
     fill(k.quadratic_viscosity, 2 / h);
     const double springs = fill(k.spring_stiffness, square(recipe.shear_speed * speed) / shear);
     fill(k.plasticity, recipe.plasticity * speed / height);

@@ -113,23 +113,13 @@ void Solver<Real, D>::prepare(Slots slots, double time, bool is_first,
 }
 
 template <class Real, int D>
-void Solver<Real, D>::rewire(Slots slots) {
-    bonds_->rewire(slots, reordering_, cloud(), moved_[record_slot(moved_, slots)].data(),
-                   {spring_.radius, Spring<Real>::newborn, captures_.data(), any_capture_});
-}
-
-template <class Real, int D>
 void Solver<Real, D>::advance(Slots slots, Phases& phases) {
     phases.time("sort", [&] { tank_.particles().carry_ids(); });
-    with_passes(slots, [&](const auto& move, const auto& density, Springs springs, const auto& relax) {
+    with_passes(slots, [&](const auto& move, const auto& density, const Springs& springs, const auto& relax) {
         phases.time(move.name, [&] { run(move); });
         phases.time(density.name, [&] { run(density); });
         if (bonds_) {
-            phases.time(springs.name, [&] {
-                rewire(slots);
-                springs.rows = bonds_->rows(slots.to); // They may have grown.
-                for_each_block<Real>(springs.name, springs.extent, springs);
-            });
+            phases.time(springs.name, [&] { rewire(slots, springs); });
         }
         phases.time(relax.name, [&] { run(relax); });
     });

@@ -66,8 +66,12 @@ private:
         return {tank_.particles().search().index(), tank_.particles().extent(), {}, lists_.handle()};
     }
 
-    /// Gives the next state its springs, with their lengths from before the step.
-    void rewire(Slots slots);
+    /// Gives the next state its springs, with their lengths from before the step, and hands them to `then`.
+    template <class Then>
+    void rewire(Slots slots, const Then& then) {
+        bonds_->rewire(slots, reordering_, cloud(), moved_[record_slot(moved_, slots)].data(),
+                       {spring_.radius, Spring<Real>::newborn, captures_.data(), any_capture_}, then);
+    }
 
     Tank<Real, D> tank_;
     Kokkos::View<Solid<Real, D>*> obstacles_;

@@ -11,7 +11,7 @@ std::vector<Constants<double, D>> Solver<Real, D>::reverse(Slots slots, Adjoint<
     with_passes(slots, [&](const auto& move, const auto& density, const Springs& springs, const auto& relax) {
         adjoint(relax);
         if (bonds_) {
-            rewire(slots); // Nothing will read the next state's springs again.
+            rewire(slots, Untouched{}); // Nothing will read the next state's springs again.
             reverse_bonds(springs, bonds_->shadow());
             bonds_->reverse_rewiring(slots, reordering_, spring_.radius);
         }

@@ -21,7 +21,8 @@ constexpr const char* tap = KRENE_SCENES "/tap_2d.toml";
 
 TEST_F(FluidScene, ShippedScenesRunAndTheirSavedFormsRepeatThemOnAnyThreads) {
     for (const std::string name : {"tap_2d", "tap_3d", "jelly_drop", "floating_box", "sloshing_tank"}) {
-        succeed({"run", KRENE_SCENES "/" + name + ".toml", "--out", "a", "--overwrite", "--set", "time.end=0.05", "--kokkos-num-threads=1"});
+        succeed({"run", KRENE_SCENES "/" + name + ".toml", "--out", "a", "--overwrite", "--set", "time.end=0.05",
+                 "--kokkos-num-threads=1"});
         succeed({"run", "a/scene.toml", "--out", "b", "--overwrite", "--kokkos-num-threads=2"});
         EXPECT_TRUE(results_in("a") == results_in("b")) << name;
     }
@@ -59,11 +60,14 @@ TEST_F(FluidScene, ParticlesStartFromACsvFileOrAnEarlierFrame) {
         return read_series(home / folder / "particles.pvd");
     };
     const std::vector<Frame> first = run_from("drop.CSV", "a");
-    EXPECT_THAT(std::get<std::vector<float>>(first.back().points.values), testing::Contains(testing::FloatNear(0.15F, 1e-5F)));
-    EXPECT_EQ(run_from("a/" + read_collection(home / "a/particles.pvd").back().file, "b").front().points.values, first.back().points.values);
+    EXPECT_THAT(std::get<std::vector<float>>(first.back().points.values),
+                testing::Contains(testing::FloatNear(0.15F, 1e-5F)));
+    EXPECT_EQ(run_from("a/" + read_collection(home / "a/particles.pvd").back().file, "b").front().points.values,
+              first.back().points.values);
 
     write_text(home / "far.csv", "x,y\n0.1,0.2\n5,0.2\n");
-    EXPECT_THAT(refusal({"run", tap, "--set", "particles.file=far.csv"}), HasSubstr("far.csv: particle 2, at (5, 0.2, 0), is outside"));
+    EXPECT_THAT(refusal({"run", tap, "--set", "particles.file=far.csv"}),
+                HasSubstr("far.csv: particle 2, at (5, 0.2, 0), is outside"));
 }
 
 TEST_F(FluidScene, TrainingRecoversASpringStiffness) {

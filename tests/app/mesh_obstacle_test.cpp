@@ -29,6 +29,18 @@ double winding_number(const TriangleMesh& mesh, const Point& point) {
     return std::abs(sum) / (2 * std::numbers::pi);
 }
 
+/// By a fifth of a spacing, since the distance field rounds a mesh's edges.
+bool is_deep_in(const TriangleMesh& mesh, const Point& point) {
+    for (int side = 0; side < 6; ++side) {
+        Point beside = point;
+        beside[side / 2] += side % 2 == 0 ? 0.008 : -0.008;
+        if (winding_number(mesh, beside) < 0.6) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /// Fluid falls on a mesh that is a metre across.
 std::string scene_with(const std::string& model, const fs::path& file, const Placement& placement) {
     const auto [x, y, z] = placement.translate;
@@ -40,7 +52,8 @@ fluid = [{{ box = {{ min = [-0.36, -0.36, 0.5], max = [0.36, 0.36, 0.74] }}, vel
 obstacle = [{{ mesh = {{ file = "{1}", scale = {2}, translate = [{3}, {4}, {5}] }} }}]
 time = {{ end = 0.28 }}
 output = {{ interval = 1 }}
-)", model, file.string(), placement.scale, x, y, z);
+)",
+                       model, file.string(), placement.scale, x, y, z);
 }
 
 TEST_F(MeshObstacle, EveryReferenceSurfaceKeepsBothFluidsOut) {
@@ -68,12 +81,12 @@ TEST_F(MeshObstacle, EveryReferenceSurfaceKeepsBothFluidsOut) {
             const auto& velocities = std::get<std::vector<float>>(last.fields[1].values);
             int inside = 0;
             int slowed = 0;
-            for (std::size_t i = 0; i < points.size(); i += 3 * std::size_t{5}) {
-                inside += count(winding_number(mesh, vec<double, 3>(&points[i])) > 0.6);
+            for (std::size_t i = 0; i < points.size(); i += 3) {
+                inside += count(is_deep_in(mesh, vec<double, 3>(&points[i])));
                 slowed += count(velocities[i + 2] > -3.5);
             }
             EXPECT_EQ(inside, 0);
-            EXPECT_GT(slowed, 10);
+            EXPECT_GT(slowed, 50);
         }
     }
     EXPECT_GE(meshes, 4);

@@ -79,7 +79,8 @@ TEST(Taps, StopTheRunAtTheParticleLimit) {
     sph::Definition scene = pouring();
     scene.particle_limit = 100;
     for (const auto& model : both_fluids(scene)) {
-        EXPECT_THAT([&] { run_until(*model, 1); }, ThrowsMessage<RunError>(HasSubstr("tap[0] reached the limit of 100")));
+        EXPECT_THAT([&] { run_until(*model, 1); },
+                    ThrowsMessage<RunError>(HasSubstr("tap[0] reached the limit of 100")));
     }
 }
 
@@ -99,7 +100,8 @@ TEST(Bodies, ABoxOfHalfWatersDensityFloatsAtItsDraught) {
 TEST(Bodies, LightOnesFloatAndHeavyOnesSinkInBothFluids) {
     sph::Definition scene = flat_tank(0.6, 0.4, 0.01, 2.5);
     scene.fluids = {{Box{{}, {0.6, 0.18, 0}}}};
-    scene.bodies = {{.shape = Box{{0.05, 0.19, 0}, {0.25, 0.27, 0}}, .density = 100}, {.shape = Sphere{{0.45, 0.24, 0}, 0.05}, .density = 4000}};
+    scene.bodies = {{.shape = Box{{0.05, 0.19, 0}, {0.25, 0.27, 0}}, .density = 100},
+                    {.shape = Sphere{{0.45, 0.24, 0}, 0.05}, .density = 4000}};
     scene.probes = {of_body("cork", ProbeKind::center), of_body("stone", ProbeKind::center, 1)};
     for (const auto& model : both_fluids(scene)) {
         run_until(*model, 2);
@@ -112,8 +114,12 @@ TEST(Bodies, LightOnesFloatAndHeavyOnesSinkInBothFluids) {
 TEST(Bodies, ATankSloshesAtLinearTheorysPeriod) {
     sph::Definition scene = flat_tank(0.7, 0.4, 0.01, 6);
     scene.fluids = {{Box{{0.05, 0.05, 0}, {0.65, 0.2, 0}}}};
-    scene.bodies = {{.shape = Box{{0.05, 0.05, 0}, {0.65, 0.35, 0}}, .swing = {{1}}, .period = 1.3, .stop = 1.3,
-                     .pivot = Triple{0.35, 0.05, 0}, .hollow = true}};
+    scene.bodies = {{.shape = Box{{0.05, 0.05, 0}, {0.65, 0.35, 0}},
+                     .swing = {{1}},
+                     .period = 1.3,
+                     .stop = 1.3,
+                     .pivot = Triple{0.35, 0.05, 0},
+                     .hollow = true}};
     const auto model = sph::make_model(scene);
     std::vector<double> crossings;
     double last = 0;
@@ -227,7 +233,8 @@ TEST(Meshes, AFastJetPutsNoParticleThroughAPlateOfNoThicknessEvenIfItMoves) {
         if (moves) {
             reckless.bodies[0].period = 0.02;
         }
-        for (const auto& model : {sph::make_model(scene), viscoelastic::make_model(as_viscoelastic(scene)), viscoelastic::make_model(reckless)}) {
+        for (const auto& model : {sph::make_model(scene), viscoelastic::make_model(as_viscoelastic(scene)),
+                                  viscoelastic::make_model(reckless)}) {
             run_until(*model, scene.time.end);
             ASSERT_GT(model->particles(), 100);
             for (const auto& [id, place] : places_of(*model)) {
@@ -258,8 +265,9 @@ TEST(Meshes, AreRefusedWithoutAnInsideOrInTheWrongUnits) {
     EXPECT_THAT([&] { sph::plan(scene); }, ThrowsMessage<InputError>(HasSubstr("no clear inside, with 8 open edges")));
     scene = dry_room(1);
     scene.obstacles = {{mesh_shape(box_mesh({{}, {200, 100, 200}}))}};
-    EXPECT_THAT([&] { sph::plan(scene); },
-                ThrowsMessage<InputError>(AllOf(HasSubstr("300 m across"), HasSubstr("2.449 m"), HasSubstr("millimetres"))));
+    EXPECT_THAT(
+        [&] { sph::plan(scene); },
+        ThrowsMessage<InputError>(AllOf(HasSubstr("300 m across"), HasSubstr("2.449 m"), HasSubstr("millimetres"))));
 }
 
 TEST(Meshes, AFlockKeepsOutOfOne) {
@@ -293,11 +301,19 @@ sph::Definition everything(int dimensions) {
     scene.taps = {{{0.12, 0.15, flat ? 0 : 0.05}, {0.2, -1, 0}, flat ? 0.08 : 0.0032, 0.04}};
     scene.sinks = {{box(0.2, 0.1, 0.24, 0.2)}};
     scene.obstacles = {{mesh_shape(sphere_mesh(0.032, 8), {.translate = {0.12, 0.02, flat ? 0.003 : 0.05}})}};
-    scene.bodies = {{.shape = box(-0.03, -0.05, 0.04, 0.2), .stroke = {0.01, 0.002, 0}, .swing = {flat ? std::vector{2.0} : std::vector{0.0, 1.0, 2.0}}, .period = 0.1},
-                    {.shape = box(0.243, 0.006, 0.31, 0.09, 0.02, 0.08), .density = 800,
-                     .rotate = {flat ? std::vector{3.0} : std::vector{1.0, 2.0, 3.0}}, .velocity = {-0.3, -0.3, 0}}};
-    scene.probes = {{"energy", ProbeKind::energy}, of_body("center", ProbeKind::center, 1), of_body("force", ProbeKind::force),
-                    of_body("torque", ProbeKind::torque, 1), {"near", ProbeKind::distance, Triple{0.13, 0.2, 0}}};
+    scene.bodies = {{.shape = box(-0.03, -0.05, 0.04, 0.2),
+                     .stroke = {0.01, 0.002, 0},
+                     .swing = {flat ? std::vector{2.0} : std::vector{0.0, 1.0, 2.0}},
+                     .period = 0.1},
+                    {.shape = box(0.243, 0.006, 0.31, 0.09, 0.02, 0.08),
+                     .density = 800,
+                     .rotate = {flat ? std::vector{3.0} : std::vector{1.0, 2.0, 3.0}},
+                     .velocity = {-0.3, -0.3, 0}}};
+    scene.probes = {{"energy", ProbeKind::energy},
+                    of_body("center", ProbeKind::center, 1),
+                    of_body("force", ProbeKind::force),
+                    of_body("torque", ProbeKind::torque, 1),
+                    {"near", ProbeKind::distance, Triple{0.13, 0.2, 0}}};
     return scene;
 }
 

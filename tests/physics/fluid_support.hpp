@@ -8,7 +8,8 @@
 namespace krene::test {
 
 inline Mesh mesh_shape(const TriangleMesh& triangles, const Placement& placement = {}) {
-    return {.file = "test.stl", .surface = std::make_shared<const RepairedMesh>(repaired(placed(triangles, placement)))};
+    return {.file = "test.stl",
+            .surface = std::make_shared<const RepairedMesh>(repaired(placed(triangles, placement)))};
 }
 
 /// The same scene for the other fluid.

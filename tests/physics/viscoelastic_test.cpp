@@ -82,7 +82,8 @@ public:
             const double w = std::max(1 - r / h_, 0.0);
             const double u = std::max(dot(v_[i] - v_[j], e), 0.0);
             const double apart = w * u * std::min(*k_.linear_viscosity + *k_.quadratic_viscosity * u, most_viscosity_) +
-                                 (pressure(i) + pressure(j)) * w + *k_.near_stiffness * (near[i] + near[j]) * w * w + spring(i, j, r, is_first);
+                                 (pressure(i) + pressure(j)) * w + *k_.near_stiffness * (near[i] + near[j]) * w * w +
+                                 spring(i, j, r, is_first);
             next[i] -= dt_ * dt_ * apart / 2 * e;
             next[j] += dt_ * dt_ * apart / 2 * e;
         });
@@ -113,7 +114,8 @@ private:
         }
         double& length = found->second;
         const double tolerance = *k_.yield * length;
-        length += dt_ * *k_.plasticity * (std::max(r - length - tolerance, 0.0) - std::max(length - tolerance - r, 0.0));
+        length +=
+            dt_ * *k_.plasticity * (std::max(r - length - tolerance, 0.0) - std::max(length - tolerance - r, 0.0));
         if (length > h_) {
             springs_.erase(found);
             return 0;
@@ -133,7 +135,8 @@ private:
 TEST(Viscoelastic, StepsEqualAllPairsWithSpringsThatFormYieldAndBreak) {
     for (unsigned seed = 0; seed < 8; ++seed) {
         SCOPED_TRACE(seed);
-        Definition given = stirred(blob(materials[seed % 4], 2 + static_cast<int>(seed / 4), seed < 4 ? 12 : 6), seed, 1);
+        Definition given =
+            stirred(blob(materials[seed % 4], 2 + static_cast<int>(seed / 4), seed < 4 ? 12 : 6), seed, 1);
         given.neighbors = seed % 3 == 0 ? Structure::tree : Structure::hash;
         if (given.viscoelastic.material == Material::clay) {
             given.viscoelastic.spring_stiffness = 50; // So weak that the flow tears them.
@@ -148,14 +151,16 @@ TEST(Viscoelastic, StepsEqualAllPairsWithSpringsThatFormYieldAndBreak) {
         }
         const std::vector<Shown> particles = particles_of(*model);
         for (std::size_t i = 0; i < particles.size(); ++i) {
-            ASSERT_LT(std::sqrt(norm_squared(vec<double, 3>(particles[i].position) - reference.position(i))), 1e-9) << i;
+            ASSERT_LT(std::sqrt(norm_squared(vec<double, 3>(particles[i].position) - reference.position(i))), 1e-9)
+                << i;
         }
     }
 }
 
 TEST(Viscoelastic, MomentumIsConservedToRounding) {
     for (unsigned seed = 0; seed < 8; ++seed) {
-        const auto model = viscoelastic::make_model(stirred(blob(materials[seed % 4], 2 + static_cast<int>(seed / 4), 8), seed, 1));
+        const auto model =
+            viscoelastic::make_model(stirred(blob(materials[seed % 4], 2 + static_cast<int>(seed / 4), 8), seed, 1));
         const Point before = mean_of(particles_of(*model), &Shown::velocity);
         run_until(*model, 1);
         EXPECT_LT(std::sqrt(norm_squared(mean_of(particles_of(*model), &Shown::velocity) - before)), 1e-13) << seed;
@@ -201,8 +206,11 @@ TEST(Viscoelastic, JellyRecoversFromASqueezeAndClayKeepsTheDent) {
             const double period = 12 * std::sqrt(size / 9.81);
             sph::Definition scene = flat_tank(4 * size, 2 * size, size / (size < 1 ? 12 : 20), 2 * period);
             scene.fluids = {{Box{{1.5 * size, 0, 0}, {2.5 * size, size, 0}}}};
-            scene.bodies = {{.shape = Box{{0, 1.05 * size, 0}, {4 * size, 1.3 * size, 0}}, .stroke = {0, -0.2 * size, 0},
-                             .period = period, .phase = -90, .stop = period}};
+            scene.bodies = {{.shape = Box{{0, 1.05 * size, 0}, {4 * size, 1.3 * size, 0}},
+                             .stroke = {0, -0.2 * size, 0},
+                             .period = period,
+                             .phase = -90,
+                             .stop = period}};
             Definition definition = as_viscoelastic(scene, material);
             definition.viscoelastic.stickiness = 0;
             const auto model = viscoelastic::make_model(definition);
@@ -303,7 +311,8 @@ TEST(Viscoelastic, RowsOfSpringsGrowWhenTheyMust) {
         model->step(1);
         reference.step(step == 0);
     }
-    EXPECT_LT(std::sqrt(norm_squared(vec<double, 3>(particles_of(*model)[70].position) - reference.position(70))), 1e-12);
+    EXPECT_LT(std::sqrt(norm_squared(vec<double, 3>(particles_of(*model)[70].position) - reference.position(70))),
+              1e-12);
 }
 
 TEST(Viscoelastic, AStepThatIsTooLongStopsTheRunWithItsCause) {
