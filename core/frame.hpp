@@ -18,7 +18,13 @@ struct FrameField {
 /// Cells between a frame's points.
 struct FrameCells {
     /// By its number of points.
-    enum class Kind : std::uint8_t { line = 2, triangle = 3, tetrahedron = 4, quadratic_triangle = 6, quadratic_tetrahedron = 10 };
+    enum class Kind : std::uint8_t {
+        line = 2,
+        triangle = 3,
+        tetrahedron = 4,
+        quadratic_triangle = 6,
+        quadratic_tetrahedron = 10
+    };
 
     Kind kind = Kind::line;
     std::vector<std::int32_t> corners; ///< Indices of points, one cell after another.

@@ -115,8 +115,11 @@ vtkSmartPointer<vtkUnstructuredGrid> grid_of(const FrameCells& cells) {
     array->SetData(static_cast<vtkIdType>(cells.kind), connectivity);
     auto grid = vtkSmartPointer<vtkUnstructuredGrid>::New();
     using enum FrameCells::Kind;
-    const std::map<FrameCells::Kind, int> types{{line, VTK_LINE}, {triangle, VTK_TRIANGLE}, {tetrahedron, VTK_TETRA},
-        {quadratic_triangle, VTK_QUADRATIC_TRIANGLE}, {quadratic_tetrahedron, VTK_QUADRATIC_TETRA}};
+    const std::map<FrameCells::Kind, int> types{{line, VTK_LINE},
+                                                {triangle, VTK_TRIANGLE},
+                                                {tetrahedron, VTK_TETRA},
+                                                {quadratic_triangle, VTK_QUADRATIC_TRIANGLE},
+                                                {quadratic_tetrahedron, VTK_QUADRATIC_TETRA}};
     grid->SetCells(types.at(cells.kind), array);
     return grid;
 }
