@@ -9,6 +9,7 @@ krene_add_library(app
         flock_simulation.cpp particle_simulation.cpp scene/flock_scene.cpp scene/stage_keys.cpp
         fluid_simulation.cpp geometry_files.cpp viscoelastic_simulation.cpp scene/fluid_keys.cpp
         scene/viscoelastic_scene.cpp
+        elastic_simulation.cpp scene/elastic_scene.cpp reduce/command.cpp reduce/model_file.cpp reduce/results.cpp
         linkage_simulation.cpp scene/evolve_scene.cpp scene/linkage_scene.cpp
         evolve/batch_scorer.cpp evolve/colony_map.cpp evolve/command.cpp evolve/film_strip.cpp evolve/gait_search.cpp
         evolve/genome_file.cpp evolve/parameter_search.cpp evolve/scene_scorer.cpp evolve/search_space.cpp
@@ -17,7 +18,7 @@ krene_add_library(app
         training/command.cpp training/json_files.cpp training/plan.cpp training/plan_controller.cpp
         training/plan_objective.cpp training/reports.cpp training/runner.cpp training/tables.cpp
     PUBLIC krene::io nlohmann_json::nlohmann_json
-    PRIVATE krene::autodiff krene::physics krene::search fmt::fmt tomlplusplus::tomlplusplus)
+    PRIVATE krene::autodiff krene::physics krene::search krene::reduced fmt::fmt tomlplusplus::tomlplusplus)
 target_compile_definitions(krene_app PUBLIC KRENE_VERSION="${PROJECT_VERSION}")
 
 add_executable(krene main.cpp)

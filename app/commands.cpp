@@ -17,9 +17,13 @@ namespace krene::app {
 namespace {
 
 void print_summary(const Summary& summary) {
+    if (summary.steps > 0 || summary.failure) {
     std::cout << fmt::format("{} {:.6g} s in {} steps, at {}\n", summary.failure ? "Stopped at" : "Simulated",
                              summary.simulated_time, summary.steps,
                              with_prefix(summary.particle_steps_per_second, " particle-steps/s"));
+    } else {
+        std::cout << "Solved for equilibrium\n";
+    }
     print_phases(summary);
     for (const Simulation::Quantity& outcome : summary.outcomes) {
         std::cout << fmt::format("Final {}: {:.6g}\n", outcome.name, outcome.value);
@@ -29,11 +33,12 @@ void print_summary(const Summary& summary) {
 } // namespace
 
 void run_command(const Options& options) {
-    const Simulation simulation = introduce(open_scene(options), options);
+    const Document document = open_scene(options);
+    const Simulation simulation = introduce(document, options);
     const std::atomic<bool>& stop = catch_signals();
     io::OutputFolder folder(output_path(options), run_files(simulation), options.overwrite);
     Progress progress = announce_work(folder);
-    const Summary summary = run(simulation, folder, progress, stop);
+    const Summary summary = document.locating([&] { return run(simulation, folder, progress, stop); });
     print_summary(summary);
     if (summary.frames > 0) {
         for (const std::string& series : simulation.series) {
@@ -53,12 +58,14 @@ void check_command(const Options& options) {
         print_row(name, fmt::format("{:.4g} {}", value, unit));
     }
 
-    const double steps = std::ceil(simulation.schedule.end() / simulation.time_step);
+    const double steps = simulation.time_step == 0 ? 0 : std::ceil(simulation.schedule.end() / simulation.time_step);
     const auto frames = static_cast<double>(simulation.schedule.frames());
     constexpr double bytes_per_number = 20;
+    if (steps > 0) {
     print_row("time step", fmt::format("{:.4g} s", simulation.time_step));
     print_row("estimated steps", fmt::format("{:.12g}", steps));
     print_row("frames", fmt::format("{}, every {} s", frames, simulation.schedule.interval()));
+    }
     print_bytes("estimated output", (frames * static_cast<double>(simulation.frame_file_bytes)) +
                                         (steps * bytes_per_number * static_cast<double>(1 + simulation.probe_columns)));
     print_bytes("estimated memory", static_cast<double>(simulation.memory_bytes));

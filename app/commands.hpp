@@ -22,6 +22,7 @@ struct Options {
 void run_command(const Options& options);
 void train_command(const Options& options);
 void evolve_command(const Options& options);
+void reduce_command(const Options& options);
 void check_command(const Options& options);
 void info_command(const Options& options);
 

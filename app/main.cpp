@@ -28,10 +28,11 @@ struct Command {
     bool simulates;
 };
 
-constexpr std::array<Command, 5> commands{{
+constexpr std::array<Command, 6> commands{{
     {"run", "Simulate a scene", run_command, true, true},
     {"train", "Optimise a scene's controller or parameters by gradient", train_command, true, true},
     {"evolve", "Evolve a creature's gait, or optimise parameters without a gradient", evolve_command, true, true},
+    {"reduce", "Build a soft body's reduced model, and test it", reduce_command, true, true},
     {"check", "Validate a scene, and estimate its size and memory", check_command, true, false},
     {"info", "Show the back end, devices and versions", info_command, false, false},
 }};

@@ -9,6 +9,7 @@ namespace krene::app {
 Simulation prepare(const Document& document);
 
 /// One per model. They throw InputError with the key at fault.
+Simulation prepare_elastic(const Document& document);
 Simulation prepare_flock(const Document& document);
 Simulation prepare_sph(const Document& document);
 Simulation prepare_viscoelastic(const Document& document);

@@ -98,7 +98,8 @@ private:
 
 std::vector<Simulation::Quantity> outcomes_of(Model& model, const std::vector<std::string>& names) {
     const std::vector<std::string> columns = model.probe_columns();
-    std::vector<Simulation::Quantity> outcomes;
+    const auto* own = dynamic_cast<const WithFindings*>(&model);
+    auto outcomes = own != nullptr ? own->findings() : std::vector<Simulation::Quantity>();
     for (const std::string& name : names) {
         const auto column = std::ranges::find(columns, name) - columns.begin();
         outcomes.push_back({.name = name, .value = model.sample_probes().at(column), .unit = ""});

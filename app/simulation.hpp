@@ -19,6 +19,8 @@ struct Creature;
 
 namespace krene::app {
 
+struct ReduceJob;
+
 /// An accepted scene, of whichever model: what commands need to describe it and to run it.
 struct Simulation {
     struct Count {
@@ -48,7 +50,7 @@ struct Simulation {
     std::vector<std::string> outcomes{};          ///< Probe columns whose last values a run reports.
     std::vector<Count> counts;
     std::vector<Quantity> derived;
-    double time_step = 0; ///< As expected, if it adapts.
+    double time_step = 0; ///< As expected, if it adapts. Zero for an equilibrium.
     std::int64_t memory_bytes = 0;
     std::int64_t frame_file_bytes = 0;
     std::int64_t probe_columns = 0;
@@ -56,9 +58,17 @@ struct Simulation {
     TrainingPlan training;
     std::shared_ptr<const search::Creature> creature{}; ///< If the model has behaviours to evolve.
     std::string genome_origin{};                        ///< The file of the one that a run replays.
+    std::shared_ptr<const ReduceJob> reduce{};          ///< If the model can be reduced.
     std::function<std::unique_ptr<Model>()> make_model; ///< With the controller, and the parameters of its file.
     std::function<std::unique_ptr<Batch>(int worlds)> make_batch;
     std::function<GradientProblem()> make_gradient_problem;
+};
+
+/// A model that has more to report than its probes.
+class WithFindings {
+public:
+    virtual ~WithFindings() = default;
+    [[nodiscard]] virtual std::vector<Simulation::Quantity> findings() const = 0;
 };
 
 } // namespace krene::app

@@ -2,18 +2,6 @@ krene_add_library(physics
     SOURCES
         bodies/bodies.cpp
         bodies/rigid.cpp
-        elastic/assembly.cpp
-        elastic/checks.cpp
-        elastic/elastic.cpp
-        elastic/integrator.cpp
-        elastic/newton.cpp
-        elastic/problem.cpp
-        elastic/rigid_modes.cpp
-        elastic/selector.cpp
-        elastic/shape_functions.cpp
-        elastic/system.cpp
-        elastic/terms.cpp
-        elastic/vibration.cpp
         flock/flock.cpp
         flock/plan.cpp
         flock/probes.cpp
@@ -46,5 +34,7 @@ krene_add_library(physics
         viscoelastic/solver_adjoint.cpp
         viscoelastic/viscoelastic.cpp
         viscoelastic/worlds.cpp
-    PUBLIC krene::autodiff krene::linear krene::core
+    PUBLIC krene::autodiff krene::core
     PRIVATE fmt::fmt)
+
+add_subdirectory(elastic)

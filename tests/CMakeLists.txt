@@ -8,6 +8,7 @@ add_subdirectory(core)
 add_subdirectory(autodiff)
 add_subdirectory(physics)
 add_subdirectory(search)
+add_subdirectory(reduced)
 
 # The manual's examples check their own results.
 foreach(example host_boids neighbors pair_force)

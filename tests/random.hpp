@@ -1,8 +1,11 @@
 #pragma once
 
-#include <krene/core/math/vec.hpp>
-
 #include <random>
+
+namespace krene {
+template <class T, int N>
+struct Vec;
+} // namespace krene
 
 namespace krene::test {
 

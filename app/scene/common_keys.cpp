@@ -8,14 +8,11 @@ void declare(Keys& keys, Box& box) {
 }
 
 void declare(Keys& keys, Sphere& sphere) {
-    keys.required("center", sphere.center);
-    keys.required("radius", sphere.radius);
+    declare_sphere(keys, sphere);
 }
 
 void declare(Keys& keys, Cylinder& cylinder) {
-    keys.required("from", cylinder.from);
-    keys.required("to", cylinder.to);
-    keys.required("radius", cylinder.radius);
+    declare_cylinder(keys, cylinder);
 }
 
 void declare(Keys& keys, Mesh& mesh) {
@@ -39,6 +36,17 @@ void declare_output(Keys& scene, Output& output, bool is_fluid) {
 void declare_box(Keys& keys, Box& box) {
     keys.required("min", box.min);
     keys.required("max", box.max);
+}
+
+void declare_sphere(Keys& keys, Sphere& sphere) {
+    keys.required("center", sphere.center);
+    keys.required("radius", sphere.radius);
+}
+
+void declare_cylinder(Keys& keys, Cylinder& cylinder) {
+    keys.required("from", cylinder.from);
+    keys.required("to", cylinder.to);
+    keys.required("radius", cylinder.radius);
 }
 
 void declare_shape(Keys& keys, Shape& shape) {

@@ -15,8 +15,9 @@ struct Output {
 /// `[output]`. Only a fluid has a surface.
 void declare_output(Keys& scene, Output& output, bool is_fluid = false);
 
-/// `min` and `max`.
 void declare_box(Keys& keys, Box& box);
+void declare_sphere(Keys& keys, Sphere& sphere);
+void declare_cylinder(Keys& keys, Cylinder& cylinder);
 
 /// One of `box`, `sphere`, `cylinder` and `mesh`.
 void declare_shape(Keys& keys, Shape& shape);

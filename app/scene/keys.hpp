@@ -48,7 +48,7 @@ public:
     virtual ~Keys() = default;
 
     /// Declares `dimensions`, which sets the length of the vectors after it. If the file leaves it out, it is the
-    /// length of the vector at the path `example`.
+    /// length of the vector at the path `example`, or without one as it was.
     virtual void dimensions(int& count, std::string_view example) = 0;
 
     virtual void value(std::string_view name, const Variable& variable, Presence presence) = 0;

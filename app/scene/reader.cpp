@@ -63,7 +63,7 @@ public:
     }
 
     void dimensions(int& count, std::string_view example) override {
-        const bool is_stated = table_.contains("dimensions");
+        const bool is_stated = table_.contains("dimensions") || example.empty();
         if (const auto* vector = table_.at_path(example).as_array(); vector != nullptr && !is_stated) {
             count = static_cast<int>(vector->size());
         }

@@ -30,7 +30,7 @@ std::vector<Instant> instants_of(const ObjectiveTerm& term, const Trace& trace) 
     if (term.measurements.empty()) {
         for (std::int64_t step = 0; step <= last; ++step) {
             const double span = trace.time(std::min(step + 1, last)) - trace.time(std::max<std::int64_t>(step - 1, 0));
-            instants.push_back({step, step, 0, span / (2 * trace.time(last)), term.goal});
+            instants.push_back({step, step, 0, last == 0 ? 1 : span / (2 * trace.time(last)), term.goal});
         }
     }
     std::int64_t before = 0;

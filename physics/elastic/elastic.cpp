@@ -22,7 +22,7 @@ public:
         }
     }
 
-    [[nodiscard]] int controls() const override { return static_cast<int>(problem_->actuated.size()); }
+    [[nodiscard]] int controls() const override { return problem_->definition.time ? static_cast<int>(problem_->actuated.size()) : 0; }
     [[nodiscard]] std::vector<std::string> probe_columns() const override { return problem_->probe_columns; }
 
     [[nodiscard]] std::vector<double> sample_probes() override {

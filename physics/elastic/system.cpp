@@ -62,10 +62,13 @@ Setting System::by_probes(const Vector& by_values) const {
     return {inner(probes_, by_values), inner(probed_pins_, by_values)};
 }
 
+std::unique_ptr<Assembly> assembly_of(const Problem& problem) {
+    return std::make_unique<Assembly>(problem.dimensions(), problem.mesh.nodes, problem.terms, problem.values.size(), problem.pattern, problem.masses, problem.fixed);
+}
+
 FullSystem::FullSystem(const Problem& problem) : System(problem), is_free_(problem.unknowns()) {
     std::ranges::transform(problem.fixed, is_free_.begin(), [](char fixed) { return fixed != 0 ? 0 : 1; });
-    set_up(std::make_unique<Assembly>(problem.dimensions(), problem.mesh.nodes, problem.terms, problem.values.size(), problem.pattern, problem.masses, problem.fixed),
-           problem.pins, is_free_.asDiagonal() * problem.loads, problem.probes * is_free_.asDiagonal());
+    set_up(assembly_of(problem), problem.pins, is_free_.asDiagonal() * problem.loads, problem.probes * is_free_.asDiagonal());
 }
 
 bool FullSystem::factorise(const Setting& at, double shift) {

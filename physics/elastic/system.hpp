@@ -74,6 +74,8 @@ private:
     Matrix probed_pins_;
 };
 
+std::unique_ptr<Assembly> assembly_of(const Problem& problem);
+
 /// Every unknown of the mesh is a coordinate. Those of pinned nodes stay zero. The problem must outlive it.
 class FullSystem final : public System {
 public:

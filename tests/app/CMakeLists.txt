@@ -1,13 +1,13 @@
 find_package(nlohmann_json REQUIRED)
 
 krene_add_test(app
-    SOURCES command_line_test.cpp flock_test.cpp fluid_test.cpp mesh_obstacle_test.cpp override_test.cpp
+    SOURCES command_line_test.cpp elastic_test.cpp flock_test.cpp fluid_test.cpp mesh_obstacle_test.cpp override_test.cpp
             runner_test.cpp scene_test.cpp training_test.cpp
     LIBRARIES krene::app krene::core krene_test_files fmt::fmt nlohmann_json::nlohmann_json
     LABELS app)
 add_dependencies(app_test krene)
 target_compile_definitions(app_test PRIVATE KRENE_PROGRAM="$<TARGET_FILE:krene>")
-set_property(SOURCE flock_test.cpp fluid_test.cpp training_test.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE elastic_test.cpp flock_test.cpp fluid_test.cpp training_test.cpp PROPERTY COMPILE_DEFINITIONS
     KRENE_SCENES="${PROJECT_SOURCE_DIR}/scenes")
 set_property(SOURCE command_line_test.cpp PROPERTY COMPILE_DEFINITIONS
     KRENE_PVBATCH="${KRENE_PVBATCH}"

@@ -4,3 +4,4 @@ krene_add_test(physics
     LIBRARIES krene::physics
     LABELS kernels)
 krene_add_test(linkage SOURCES linkage_test.cpp LIBRARIES krene::physics LABELS kernels)
+krene_add_test(elastic SOURCES elastic_test.cpp LIBRARIES krene::elastic LABELS kernels)

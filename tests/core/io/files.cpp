@@ -44,7 +44,7 @@ FrameField field_of(vtkDataArray& array) {
 /// None if each point is a vertex.
 std::optional<FrameCells> cells_of(vtkUnstructuredGrid& grid, const fs::path& path) {
     const int type = grid.GetNumberOfCells() > 0 ? grid.GetCellType(0) : VTK_VERTEX;
-    FrameCells cells{.kind = type == VTK_LINE ? FrameCells::Kind::line : FrameCells::Kind::triangle, .corners = {}};
+    FrameCells cells;
     const vtkNew<vtkIdList> points;
     for (vtkIdType i = 0; i < grid.GetNumberOfCells(); ++i) {
         grid.GetCellPoints(i, points);
@@ -53,12 +53,13 @@ std::optional<FrameCells> cells_of(vtkUnstructuredGrid& grid, const fs::path& pa
             require(false, path, "mixes kinds of cell");
         }
     }
-    if (type == VTK_LINE || type == VTK_TRIANGLE) {
+    if (type != VTK_VERTEX) {
+        cells.kind = static_cast<FrameCells::Kind>(grid.GetCell(0)->GetNumberOfPoints());
         return cells;
     }
     std::vector<std::int32_t> own(grid.GetNumberOfPoints());
     std::iota(own.begin(), own.end(), 0);
-    require(type == VTK_VERTEX && grid.GetNumberOfCells() == grid.GetNumberOfPoints() && cells.corners == own, path,
+    require(grid.GetNumberOfCells() == grid.GetNumberOfPoints() && cells.corners == own, path,
             "lacks a vertex for each particle");
     return std::nullopt;
 }
