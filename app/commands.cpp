@@ -18,9 +18,9 @@ namespace {
 
 void print_summary(const Summary& summary) {
     if (summary.steps > 0 || summary.failure) {
-    std::cout << fmt::format("{} {:.6g} s in {} steps, at {}\n", summary.failure ? "Stopped at" : "Simulated",
-                             summary.simulated_time, summary.steps,
-                             with_prefix(summary.particle_steps_per_second, " particle-steps/s"));
+        std::cout << fmt::format("{} {:.6g} s in {} steps, at {}\n", summary.failure ? "Stopped at" : "Simulated",
+                                 summary.simulated_time, summary.steps,
+                                 with_prefix(summary.particle_steps_per_second, " particle-steps/s"));
     } else {
         std::cout << "Solved for equilibrium\n";
     }
@@ -62,9 +62,9 @@ void check_command(const Options& options) {
     const auto frames = static_cast<double>(simulation.schedule.frames());
     constexpr double bytes_per_number = 20;
     if (steps > 0) {
-    print_row("time step", fmt::format("{:.4g} s", simulation.time_step));
-    print_row("estimated steps", fmt::format("{:.12g}", steps));
-    print_row("frames", fmt::format("{}, every {} s", frames, simulation.schedule.interval()));
+        print_row("time step", fmt::format("{:.4g} s", simulation.time_step));
+        print_row("estimated steps", fmt::format("{:.12g}", steps));
+        print_row("frames", fmt::format("{}, every {} s", frames, simulation.schedule.interval()));
     }
     print_bytes("estimated output", (frames * static_cast<double>(simulation.frame_file_bytes)) +
                                         (steps * bytes_per_number * static_cast<double>(1 + simulation.probe_columns)));

@@ -29,9 +29,12 @@ void load_mesh(const Document& document, ElasticScene& scene, InputFiles& inputs
         return;
     }
     const auto read = [&](const InputFile& file) {
-        return io::read_volume_mesh(std::string(file.origin), [&](const std::string& name) { return inputs.read(name, "mesh", Encoding::any).text; });
+        return io::read_volume_mesh(std::string(file.origin), [&](const std::string& name) {
+            return inputs.read(name, "mesh", Encoding::any).text;
+        });
     };
-    const auto mesh = std::make_shared<VolumeMesh>(inputs.parse(document, "body.mesh", *scene.mesh_file, "mesh", read, Encoding::any));
+    const auto mesh = std::make_shared<VolumeMesh>(
+        inputs.parse(document, "body.mesh", *scene.mesh_file, "mesh", read, Encoding::any));
     scene.definition.dimensions = mesh->dimensions;
     scene.definition.body.mesh = mesh;
 }
@@ -43,7 +46,8 @@ Vector displacement_in(const InputFile& file, const Problem& problem) {
     Vector displacement(problem.unknowns());
     for (int k = 0; fits && k < displacement.size(); ++k) {
         displacement[k] = frame.displacements[k / d][k % d];
-        fits = std::abs(frame.positions[k / d][k % d] - displacement[k] - problem.mesh.nodes[k / d][k % d]) < 1e-6 * problem.size;
+        fits = std::abs(frame.positions[k / d][k % d] - displacement[k] - problem.mesh.nodes[k / d][k % d]) <
+               1e-6 * problem.size;
     }
     if (!fits) {
         throw InputError(file.origin + ": this frame is of another mesh, or another scale or order of it");
@@ -59,7 +63,8 @@ void load_frames(ElasticScene::Reduce& reduce, const Problem& problem, const Doc
         for (const std::string& name : *reduce.frame_files) {
             const std::filesystem::path path = document.resolve("reduce.frames", name);
             const bool is_series = path.extension() == ".pvd" || path.extension() == ".PVD";
-            for (const std::string& frame : is_series ? io::read_frame_list(read_file(path, "series", 64), path) : std::vector{path.filename().string()}) {
+            for (const std::string& frame : is_series ? io::read_frame_list(read_file(path, "series", 64), path)
+                                                      : std::vector{path.filename().string()}) {
                 const InputFile& file = inputs.read(path.parent_path() / frame, "frame", Encoding::any);
                 const Vector displacement = displacement_in(file, problem);
                 displacements.insert(displacements.end(), displacement.begin(), displacement.end());
@@ -73,10 +78,12 @@ void load_frames(ElasticScene::Reduce& reduce, const Problem& problem, const Doc
     reduce.frame_files = copies;
 }
 
-void plan_reduction(ElasticScene::Reduce& reduce, const Problem& problem, const Document& document, InputFiles& inputs) {
+void plan_reduction(ElasticScene::Reduce& reduce, const Problem& problem, const Document& document,
+                    InputFiles& inputs) {
     for (const std::string& name : reduce.compare.value_or(std::vector<std::string>())) {
         const auto found = std::ranges::find(reduced::basis_names, name);
-        require(found != reduced::basis_names.end(), "reduce.compare", fmt::format("expected any of {}, found \"{}\"", fmt::join(reduced::basis_names, ", "), name));
+        require(found != reduced::basis_names.end(), "reduce.compare",
+                fmt::format("expected any of {}, found \"{}\"", fmt::join(reduced::basis_names, ", "), name));
         reduce.rivals.push_back(static_cast<reduced::Basis>(found - reduced::basis_names.begin()));
     }
     if (reduce.frame_files) {
@@ -107,10 +114,12 @@ ModelPorts ports_of(const Problem& problem) {
 /// A run of a scene that names a saved model.
 class Checked final : public ModelWrapper, public WithFindings {
 public:
-    Checked(std::unique_ptr<Model> model, reduced::Verdict verdict) : ModelWrapper(std::move(model)), verdict_(std::move(verdict)) {}
+    Checked(std::unique_ptr<Model> model, reduced::Verdict verdict)
+        : ModelWrapper(std::move(model)), verdict_(std::move(verdict)) {}
 
     [[nodiscard]] std::vector<Simulation::Quantity> findings() const override {
-        return {{"reduced_coordinates", verdict_.system ? static_cast<double>(verdict_.system->size()) : 0, ""}, {"estimated_error", verdict_.estimated_error, ""}};
+        return {{"reduced_coordinates", verdict_.system ? static_cast<double>(verdict_.system->size()) : 0, ""},
+                {"estimated_error", verdict_.estimated_error, ""}};
     }
 
 private:
@@ -142,7 +151,10 @@ Simulation::GradientProblem gradient_problem(elastic::Definition definition, con
     if (problem.objective.empty()) {
         problem.title = "the final place of the centre of mass";
         definition.probes.push_back({"(center)", elastic::Probe::Kind::center});
-        problem.objective = {{.name = "(center)", .columns = {"(center).x", "(center).y"}, .reduction = Reduction::final, .goal = {1, 2}}};
+        problem.objective = {{.name = "(center)",
+                              .columns = {"(center).x", "(center).y"},
+                              .reduction = Reduction::final,
+                              .goal = {1, 2}}};
         if (definition.time) {
             definition.time->end = std::min(definition.time->end, 20 * definition.time->step.value());
         }
@@ -154,14 +166,18 @@ Simulation::GradientProblem gradient_problem(elastic::Definition definition, con
 void describe(Simulation& simulation, const Problem& problem) {
     const elastic::Definition& definition = problem.definition;
     const std::int64_t nodes = problem.pattern.rows();
-    simulation.title = fmt::format("a soft body in {}D, of {} elements, by {}", definition.dimensions, problem.mesh.order == 1 ? "linear" : "quadratic",
-                                   definition.solver.linear == elastic::LinearSolver::cholesky ? "Cholesky" : "conjugate gradients");
+    simulation.title =
+        fmt::format("a soft body in {}D, of {} elements, by {}", definition.dimensions,
+                    problem.mesh.order == 1 ? "linear" : "quadratic",
+                    definition.solver.linear == elastic::LinearSolver::cholesky ? "Cholesky" : "conjugate gradients");
     simulation.series = {"body"};
     simulation.outcomes = problem.probe_columns;
     simulation.counts = {{.name = "elements", .value = problem.mesh.elements()}, {.name = "nodes", .value = nodes}};
-    simulation.derived = {{.name = "size", .value = problem.size, .unit = "m"}, {.name = "mass", .value = problem.total_mass, .unit = "kg"}};
+    simulation.derived = {{.name = "size", .value = problem.size, .unit = "m"},
+                          {.name = "mass", .value = problem.total_mass, .unit = "kg"}};
     simulation.time_step = definition.time ? definition.time->step.value() : 0;
-    simulation.memory_bytes = static_cast<std::int64_t>(bytes_for(definition, problem.mesh.elements(), *definition.solver.linear));
+    simulation.memory_bytes =
+        static_cast<std::int64_t>(bytes_for(definition, problem.mesh.elements(), *definition.solver.linear));
     simulation.frame_file_bytes = io::vtu_bytes(nodes, 104 * nodes + 4 * std::ssize(problem.mesh.connectivity));
     simulation.probe_columns = std::ssize(problem.probe_columns);
 }
@@ -187,13 +203,16 @@ Simulation prepare_elastic(const Document& document) {
     plan_reduction(reduce, *problem, document, simulation.inputs);
     std::shared_ptr<const reduced::Model> saved;
     if (reduce.file) {
-        const auto load = [&](const InputFile& file) { return std::make_shared<reduced::Model>(load_reduced_model(file, *problem)); };
+        const auto load = [&](const InputFile& file) {
+            return std::make_shared<reduced::Model>(load_reduced_model(file, *problem));
+        };
         saved = simulation.inputs.parse(document, "reduce.file", *reduce.file, "reduced model", load, Encoding::any);
     }
 
     require(!scene.training.target, "target", "a soft body has no target; give an objective a value");
     for (std::size_t k = 0; k < scene.training.objective.size(); ++k) {
-        require(time || !scene.training.objective[k].file, element_key("objective", k) + ".file", "has values over time, and the scene has no [time]");
+        require(time || !scene.training.objective[k].file, element_key("objective", k) + ".file",
+                "has values over time, and the scene has no [time]");
     }
     simulation.training = plan_training(scene.training, ports_of(*problem), document, simulation.inputs);
     if (time) {
@@ -207,7 +226,9 @@ Simulation prepare_elastic(const Document& document) {
         return model_of(problem, training, saved.get(), tolerance);
     };
     simulation.make_batch = [problem](int worlds) { return elastic::make_batch(problem, worlds); };
-    simulation.make_gradient_problem = [problem, training = simulation.training] { return gradient_problem(problem->definition, training); };
+    simulation.make_gradient_problem = [problem, training = simulation.training] {
+        return gradient_problem(problem->definition, training);
+    };
     return simulation;
 }
 

@@ -16,7 +16,7 @@ constexpr std::array models{ModelEntry{.name = "sph", .prepare = prepare_sph},
                             ModelEntry{.name = "viscoelastic", .prepare = prepare_viscoelastic},
                             ModelEntry{.name = "flock", .prepare = prepare_flock},
                             ModelEntry{.name = "linkage", .prepare = prepare_linkage},
-ModelEntry{.name = "elastic", .prepare = prepare_elastic}};
+                            ModelEntry{.name = "elastic", .prepare = prepare_elastic}};
 
 } // namespace
 

@@ -11,7 +11,14 @@ from pathlib import Path
 from peers import elastic_suite, gradient_suite, neighbor_suite, search_suite, sph_suite, viscoelastic_suite
 from peers.harness import BenchmarkError, Options
 
-SUITES = (sph_suite.run, gradient_suite.run, neighbor_suite.run, viscoelastic_suite.run, search_suite.run, elastic_suite.run)
+SUITES = (
+    sph_suite.run,
+    gradient_suite.run,
+    neighbor_suite.run,
+    viscoelastic_suite.run,
+    search_suite.run,
+    elastic_suite.run,
+)
 PACKAGES = ("taichi", "warp-lang", "pysplishsplash", "scipy", "mujoco", "cma", "simkit")
 
 

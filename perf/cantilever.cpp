@@ -12,16 +12,19 @@ namespace {
 
 template <class Value>
 void save_array(const std::string& path, const std::vector<Value>& values) {
-    std::ofstream(path, std::ios::binary).write(reinterpret_cast<const char*>(values.data()), std::ssize(values) * std::streamsize{sizeof(Value)});
+    std::ofstream(path, std::ios::binary)
+        .write(reinterpret_cast<const char*>(values.data()), std::ssize(values) * std::streamsize{sizeof(Value)});
 }
 
 } // namespace
 
 Cantilever::Cantilever(int dimensions, std::int64_t elements) {
-    const auto across = static_cast<int>(std::lround(std::pow(static_cast<double>(elements) / (dimensions == 2 ? 8 : 24), 1.0 / dimensions)));
+    const auto across = static_cast<int>(
+        std::lround(std::pow(static_cast<double>(elements) / (dimensions == 2 ? 8 : 24), 1.0 / dimensions)));
     definition_.dimensions = dimensions;
     definition_.gravity = {0, -10, 0};
-    definition_.body.mesh = std::make_shared<VolumeMesh>(grid_mesh(dimensions, {{}, {4, 1, dimensions - 2.0}}, {4 * across, across, across}));
+    definition_.body.mesh = std::make_shared<VolumeMesh>(
+        grid_mesh(dimensions, {{}, {4, 1, dimensions - 2.0}}, {4 * across, across, across}));
     definition_.body.order = 1;
     definition_.body.young = 2.6e6;
     definition_.pins = {{{.box = Box{{}, {0, 1, 1}}}}};

@@ -15,7 +15,8 @@ int main(int argc, char** argv) {
                 result = modes ? cantilever.frequencies() : cantilever.displacements();
             }
             state.SetItemsProcessed(state.iterations());
-            const std::string name = perf::flows_folder() / ("elastic_" + std::to_string(dimensions) + "d_" + std::to_string(state.range(0)));
+            const std::string name = perf::flows_folder() /
+                                     ("elastic_" + std::to_string(dimensions) + "d_" + std::to_string(state.range(0)));
             cantilever.save(name, modes ? "frequencies" : "displacements", result);
         };
         for (const int dimensions : {2, 3}) {

@@ -17,7 +17,8 @@ Matrix pair_forces(FullSystem& system, const Setting& at, const Matrix& motions,
     Matrix forces(system.size(), motions.cols() * (motions.cols() + 1) / 2);
     for (Index j = 0, pair = 0; j < motions.cols(); ++j) {
         for (Index i = 0; i <= j; ++i) {
-            forces.col(pair++) = -system.third_derivative(at, {motions.col(i), values.col(i)}, {motions.col(j), values.col(j)});
+            forces.col(pair++) =
+                -system.third_derivative(at, {motions.col(i), values.col(i)}, {motions.col(j), values.col(j)});
         }
     }
     return forces;
@@ -68,16 +69,21 @@ Matrix modal_basis(FullSystem& system, const elastic::Modes& modes, int size, bo
     const Problem& problem = system.problem();
     const Setting rest{Vector::Zero(system.size()), problem.unloaded};
     const Index elastic = modes.shapes.cols() - modes.rigid;
-    const Index kept = derivatives ? std::min(elastic, std::max<Index>((elastic + 1) / 2, std::lround(std::sqrt(2 * elastic)) - 1)) : elastic;
+    const Index kept =
+        derivatives ? std::min(elastic, std::max<Index>((elastic + 1) / 2, std::lround(std::sqrt(2 * elastic)) - 1))
+                    : elastic;
     Matrix basis = modes.shapes.leftCols(modes.rigid + kept);
     const Index paired = std::min<Index>(kept, 20);
     if (derivatives && paired > 0) {
-        const Matrix weighted = basis.middleCols(modes.rigid, paired) * modes.frequencies.segment(modes.rigid, paired).cwiseInverse().asDiagonal();
+        const Matrix weighted = basis.middleCols(modes.rigid, paired) *
+                                modes.frequencies.segment(modes.rigid, paired).cwiseInverse().asDiagonal();
         const Matrix forces = pair_forces(system, rest, weighted, Matrix::Zero(rest.a.size(), paired));
         basis = extended(problem, basis, static_response(system, modes, forces), size - basis.cols());
     }
     const Matrix pins = moving_pins(problem);
-    return pins.cols() == 0 ? basis : extended(problem, basis, static_response(system, modes, first_forces(system, rest, pins)), pins.cols());
+    return pins.cols() == 0 ? basis
+                            : extended(problem, basis, static_response(system, modes, first_forces(system, rest, pins)),
+                                       pins.cols());
 }
 
 /// H x_i = -g_i

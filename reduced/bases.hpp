@@ -27,7 +27,8 @@ public:
     [[nodiscard]] const Vector& equilibrium() const { return at_.x; }
     [[nodiscard]] const Matrix& first() const { return first_; }
 
-    /// Along each pair i <= j of some mixtures of the directions, in the order (0, 0), (0, 1), (1, 1), (0, 2) and so on.
+    /// Along each pair i <= j of some mixtures of the directions, in the order (0, 0), (0, 1), (1, 1), (0, 2) and so
+    /// on.
     [[nodiscard]] Matrix second(const Matrix& mixtures) const;
 
 private:

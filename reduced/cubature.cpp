@@ -13,7 +13,10 @@ namespace {
 
 /// A random share of each kind of term keeps the fit's size apart from the mesh's.
 Cubature candidates_of(const Problem& problem) {
-    const int each = std::clamp(12'000 / static_cast<int>(std::ranges::count_if(problem.terms, [](const auto& terms) { return terms.items() > 1; }) + 1), 200, 6000);
+    const int each = std::clamp(
+        12'000 / static_cast<int>(
+                     std::ranges::count_if(problem.terms, [](const auto& terms) { return terms.items() > 1; }) + 1),
+        200, 6000);
     Cubature candidates;
     for (int kind = 0; kind < std::ssize(problem.terms); ++kind) {
         const int count = problem.terms[kind].items();
@@ -32,8 +35,9 @@ Cubature candidates_of(const Problem& problem) {
 class Equations {
 public:
     Equations(const Problem& problem, const Matrix& basis)
-        : problem_(problem), whole_(problem, basis), candidates_(candidates_of(problem)), patchwork_(problem, candidates_),
-          rows_(times(patchwork_.selection, basis).transpose()), loads_(inner(problem.loads, basis).transpose()) {
+        : problem_(problem), whole_(problem, basis), candidates_(candidates_of(problem)),
+          patchwork_(problem, candidates_), rows_(times(patchwork_.selection, basis).transpose()),
+          loads_(inner(problem.loads, basis).transpose()) {
         const auto& time = problem.definition.time;
         shift_ = time ? 100 / (time->end * time->end) : 0; // So that a free body has a factor too.
     }
@@ -69,11 +73,13 @@ public:
                 a.col(k).setZero();
             }
         }
-        const Vector factors = sparse_nonnegative_fit(std::move(a), b, tolerance * std::sqrt(std::ssize(targets_)), rows() / 2);
+        const Vector factors =
+            sparse_nonnegative_fit(std::move(a), b, tolerance * std::sqrt(std::ssize(targets_)), rows() / 2);
         Cubature cubature;
         for (Index k = 0; k < factors.size(); ++k) {
             if (factors[k] > 0 || is_lone(k)) {
-                cubature.items.push_back({candidates_.items[k].terms, candidates_.items[k].number, is_lone(k) ? 1 : factors[k]});
+                cubature.items.push_back(
+                    {candidates_.items[k].terms, candidates_.items[k].number, is_lone(k) ? 1 : factors[k]});
             }
         }
         return cubature;
@@ -91,7 +97,8 @@ private:
         whole_.energy(released, gradient);
         const double scale = std::min(forward_solve(lower, gradient).norm(), inner(lower, pose.x).norm());
         if (scale > 1e-9 * problem_.length_of(std::sqrt(problem_.rate_squared))) {
-            const Vector push = backward_solve(lower, 0.1 * scale * noise(whole_.size(), 1, targets_.size()).normalized());
+            const Vector push =
+                backward_solve(lower, 0.1 * scale * noise(whole_.size(), 1, targets_.size()).normalized());
             add_forces(pose, scale * lower);
             add_forces({pose.x + push, pose.a}, scale * lower);
         }

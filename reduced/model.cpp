@@ -12,12 +12,17 @@ namespace {
 Vector signature_of(const Problem& problem) {
     const elastic::Definition& definition = problem.definition;
     const elastic::Time time = definition.time.value_or(elastic::Time());
-    std::vector<double> numbers{problem.total_mass, definition.body.damping, time.end, time.step.value_or(0),
-                                static_cast<double>(problem.values.size()), static_cast<double>(problem.pins.nonZeros())};
+    std::vector<double> numbers{problem.total_mass,
+                                definition.body.damping,
+                                time.end,
+                                time.step.value_or(0),
+                                static_cast<double>(problem.values.size()),
+                                static_cast<double>(problem.pins.nonZeros())};
     numbers.insert(numbers.end(), definition.body.velocity.begin(), definition.body.velocity.end());
     for (const elastic::Terms& terms : problem.terms) {
         const auto& [shear, bulk, mean_bulk, plane_stress] = terms.moduli;
-        numbers.insert(numbers.end(), {static_cast<double>(terms.law), static_cast<double>(terms.items()), shear, bulk + mean_bulk, plane_stress ? 1.0 : 0});
+        numbers.insert(numbers.end(), {static_cast<double>(terms.law), static_cast<double>(terms.items()), shear,
+                                       bulk + mean_bulk, plane_stress ? 1.0 : 0});
     }
     return linear::vector_of(numbers);
 }
@@ -25,7 +30,8 @@ Vector signature_of(const Problem& problem) {
 /// Empty if it is within it.
 std::string outside_range(const Model& model, const Problem& problem, const Vector& values) {
     const Vector signature = signature_of(problem);
-    if (signature.size() != model.signature.size() || ((signature - model.signature).array().abs() > 1e-9 * signature.array().abs()).any() ||
+    if (signature.size() != model.signature.size() ||
+        ((signature - model.signature).array().abs() > 1e-9 * signature.array().abs()).any() ||
         !linear::inner(problem.pins, model.basis.cwiseAbs()).isZero(0)) {
         return "its materials, pins, loads or times are not this scene's";
     }
@@ -34,7 +40,8 @@ std::string outside_range(const Model& model, const Problem& problem, const Vect
             const double slack = 1e-9 * std::max(std::abs(model.least[k]), std::abs(model.most[k]));
             if (values[k] < model.least[k] - slack || values[k] > model.most[k] + slack) {
                 return fmt::format("{}{} is {:g}, outside its range of {:g} to {:g}", named.name,
-                                   named.size > 1 ? std::array{".x", ".y", ".z"}.at(k - named.first) : "", values[k], model.least[k], model.most[k]);
+                                   named.size > 1 ? std::array{".x", ".y", ".z"}.at(k - named.first) : "", values[k],
+                                   model.least[k], model.most[k]);
             }
         }
     }
@@ -71,10 +78,15 @@ double residual_of(FullSystem& full, const ReducedSystem& reduced, const std::ve
 
 void require_same_mesh(const Model& model, const Problem& problem) {
     const VolumeMesh& mesh = problem.mesh;
-    const auto coincide = [&](const Triple& a, const Triple& b) { return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]) < 1e-9 * problem.size; };
-    if (model.dimensions != mesh.dimensions || model.connectivity != mesh.connectivity || !std::ranges::equal(model.nodes, mesh.nodes, coincide)) {
-        throw InputError(fmt::format("this basis is for another mesh, or another scale or order of it: it has {} nodes in {}D, and the "
-                                     "scene {} in {}D", model.nodes.size(), model.dimensions, mesh.nodes.size(), mesh.dimensions));
+    const auto coincide = [&](const Triple& a, const Triple& b) {
+        return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]) < 1e-9 * problem.size;
+    };
+    if (model.dimensions != mesh.dimensions || model.connectivity != mesh.connectivity ||
+        !std::ranges::equal(model.nodes, mesh.nodes, coincide)) {
+        throw InputError(fmt::format(
+            "this basis is for another mesh, or another scale or order of it: it has {} nodes in {}D, and the "
+            "scene {} in {}D",
+            model.nodes.size(), model.dimensions, mesh.nodes.size(), mesh.dimensions));
     }
 }
 
@@ -83,7 +95,8 @@ Verdict judge(const Model& model, const Problem& problem, const Vector& values, 
         return {nullptr, std::move(reason)};
     }
     const auto exists = [&](const Cubature::Item& item) {
-        return item.terms >= 0 && item.terms < std::ssize(problem.terms) && item.number >= 0 && item.number < problem.terms[item.terms].items();
+        return item.terms >= 0 && item.terms < std::ssize(problem.terms) && item.number >= 0 &&
+               item.number < problem.terms[item.terms].items();
     };
     if (model.cubature && !std::ranges::all_of(model.cubature->items, exists)) {
         return {nullptr, "its cubature is not of this scene's elements"};
@@ -95,7 +108,8 @@ Verdict judge(const Model& model, const Problem& problem, const Vector& values, 
         if (error <= tolerance) {
             return {system, "", error};
         }
-        return {nullptr, fmt::format("its residual suggests an error of {:.2g}%, over reduce.tolerance", 100 * error), error};
+        return {nullptr, fmt::format("its residual suggests an error of {:.2g}%, over reduce.tolerance", 100 * error),
+                error};
     } catch (const RunError&) {
         return {nullptr, "it did not converge"};
     }

@@ -25,8 +25,8 @@ struct Model {
     double error_per_residual = 0;
 };
 
-/// How far a reduced run is from balance in the full space: the greatest length of the acceleration that the forces left
-/// over would cause, over that of the displacement.
+/// How far a reduced run is from balance in the full space: the greatest length of the acceleration that the forces
+/// left over would cause, over that of the displacement.
 double residual_of(FullSystem& full, const ReducedSystem& reduced, const std::vector<Motion>& run);
 
 /// Throws InputError unless the model is of the problem's mesh.

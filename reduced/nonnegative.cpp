@@ -33,7 +33,8 @@ public:
             const Matrix lower = cholesky_factor(gram_).value();
             const Vector best = backward_solve(lower, forward_solve(lower, inner(columns_, b_)));
             Index first = 0;
-            const double share = (best.array() < 0).select(weights_.array() / (weights_ - best).array(), 1).minCoeff(&first);
+            const double share =
+                (best.array() < 0).select(weights_.array() / (weights_ - best).array(), 1).minCoeff(&first);
             weights_ += share * (best - weights_);
             if (share == 1) {
                 return;

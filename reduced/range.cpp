@@ -4,7 +4,8 @@
 
 namespace krene::reduced {
 
-Range::Range(const Problem& problem) : low(problem.values), spans(Matrix::Zero(low.size(), std::ssize(problem.actuated))) {
+Range::Range(const Problem& problem)
+    : low(problem.values), spans(Matrix::Zero(low.size(), std::ssize(problem.actuated))) {
     for (Index k = 0; k < spans.cols(); ++k) {
         const elastic::Actuation& actuation = problem.definition.actuations[k];
         low[problem.actuated[k]] = actuation.min;

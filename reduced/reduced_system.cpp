@@ -30,7 +30,8 @@ Patchwork::Patchwork(const Problem& problem, const Cubature& cubature) {
         }
     }
     pattern = pattern_of(terms, static_cast<int>(rest.size()));
-    assembly = std::make_unique<elastic::Assembly>(d, rest, terms, problem.values.size(), pattern, std::vector<double>(), std::vector<char>());
+    assembly = std::make_unique<elastic::Assembly>(d, rest, terms, problem.values.size(), pattern,
+                                                   std::vector<double>(), std::vector<char>());
     selection = sparse(std::ssize(selected), problem.unknowns(), selected);
     pins = sparse(selection.rows(), problem.values.size(), pinned);
 }

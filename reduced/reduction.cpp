@@ -38,7 +38,8 @@ double reach_of(const FullSystem& full, const std::vector<Motion>& run) {
     return reach;
 }
 
-double error_of(const FullSystem& full, const std::vector<Motion>& truth, const ReducedSystem& system, const std::vector<Motion>& run) {
+double error_of(const FullSystem& full, const std::vector<Motion>& truth, const ReducedSystem& system,
+                const std::vector<Motion>& run) {
     double error = run.empty() ? failed : 0;
     for (std::size_t k = 0; k < run.size(); ++k) {
         error = std::max(error, full.length(system.lifted(run[k].now.x) - truth[k].now.x));
@@ -68,7 +69,8 @@ void check(const Settings& settings, const Problem& problem) {
     Checker::check_range("reduce.snapshots", settings.snapshots, 1, 1000);
     Checker::check_positive("reduce.snapshot_share", settings.snapshot_share);
     if (settings.basis > Basis::modal_derivatives && settings.frames.size() == 0) {
-        Checker::require(!Range(problem).spans.isZero(0) || (settings.basis == Basis::pod && problem.definition.body.velocity != Triple{}),
+        Checker::require(!Range(problem).spans.isZero(0) ||
+                             (settings.basis == Basis::pod && problem.definition.body.velocity != Triple{}),
                          "reduce.basis", "needs a load or an [[actuation]], and the scene has neither");
         require_held(problem);
     }
@@ -104,7 +106,8 @@ Matrix Reduction::take_snapshots() {
     Matrix columns;
     for (Index k = 0; k < shares.cols(); ++k) {
         between_();
-        columns = linear::beside(columns, snapshots(system, own + settings_.snapshot_share * (range.at(shares.col(k)) - own)));
+        columns = linear::beside(columns,
+                                 snapshots(system, own + settings_.snapshot_share * (range.at(shares.col(k)) - own)));
     }
     return columns;
 }
@@ -129,11 +132,13 @@ Matrix Reduction::basis_of(Basis kind, int size, Vector& frequencies) {
 void Reduction::hyper_reduce() {
     if (settings_.cubature_tolerance > 0) {
         between_();
-        phases_.time("cubature", [&] { model_.cubature = fit_cubature(problem_, model_.basis, settings_.cubature_tolerance); });
+        phases_.time("cubature",
+                     [&] { model_.cubature = fit_cubature(problem_, model_.basis, settings_.cubature_tolerance); });
     }
 }
 
-double Reduction::error_at(ReducedSystem& system, const Vector& values, const std::vector<Motion>& truth, Trials& trials, Setting& pose) {
+double Reduction::error_at(ReducedSystem& system, const Vector& values, const std::vector<Motion>& truth,
+                           Trials& trials, Setting& pose) {
     const std::vector<Motion> run = timed(trials.reduced_seconds, [&] { return attempt(system, values); });
     const double residual = timed(trials.check_seconds, [&] { return residual_of(full_, system, run); });
     const double error = error_of(full_, truth, system, run);
@@ -176,7 +181,8 @@ void Reduction::test_others(const std::vector<std::vector<Motion>>& truths, Tria
         for (const int size : trials.sizes) {
             between_();
             ReducedSystem system(problem_, basis.leftCols(std::min<Index>(size, basis.cols())));
-            const std::vector<Motion> run = size <= basis.cols() ? attempt(system, hardest.back().now.a) : std::vector<Motion>();
+            const std::vector<Motion> run =
+                size <= basis.cols() ? attempt(system, hardest.back().now.a) : std::vector<Motion>();
             curve.errors.push_back(error_of(full_, hardest, system, run));
             if (is_own) {
                 trials.poses_by_size.push_back(last_pose(system, run));
@@ -194,14 +200,16 @@ Trials Reduction::test() {
     Trials trials;
     phases_.time("tests", [&] {
         ReducedSystem system(problem_, model_.basis, model_.cubature);
-        trials.by_actuation.push_back({model_.cubature ? "hyper_reduced" : std::string(basis_names[static_cast<std::size_t>(settings_.basis)])});
+        trials.by_actuation.push_back(
+            {model_.cubature ? "hyper_reduced" : std::string(basis_names[static_cast<std::size_t>(settings_.basis)])});
         std::vector<std::vector<Motion>> truths;
         for (int k = 0; k <= settings_.tests; ++k) {
             between_();
             const double share = trials.shares.emplace_back(static_cast<double>(k) / settings_.tests);
             const Vector values = range_.at(Vector::Constant(range_.spans.cols(), share));
             trials.full_poses.push_back(truths.emplace_back(poses(full_, values)).back().now);
-            trials.by_actuation[0].errors.push_back(error_at(system, values, truths.back(), trials, trials.reduced_poses.emplace_back()));
+            trials.by_actuation[0].errors.push_back(
+                error_at(system, values, truths.back(), trials, trials.reduced_poses.emplace_back()));
         }
         test_unseen(system, trials);
         test_others(truths, trials);

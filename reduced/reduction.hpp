@@ -68,7 +68,8 @@ private:
     Matrix take_snapshots();
 
     /// Of the model, from whose residual it also learns.
-    double error_at(ReducedSystem& system, const Vector& values, const std::vector<Motion>& truth, Trials& trials, Setting& pose);
+    double error_at(ReducedSystem& system, const Vector& values, const std::vector<Motion>& truth, Trials& trials,
+                    Setting& pose);
     void test_unseen(ReducedSystem& system, Trials& trials);
     void test_others(const std::vector<std::vector<Motion>>& truths, Trials& trials);
 

@@ -23,7 +23,8 @@ using Json = nlohmann::ordered_json;
 void report_basis(const reduced::Model& model, Json& results) {
     results["basis_size"] = model.basis.cols();
     print_row("basis size", std::to_string(model.basis.cols()));
-    if (const std::vector<double> frequencies(model.frequencies.begin(), model.frequencies.end()); !frequencies.empty()) {
+    if (const std::vector<double> frequencies(model.frequencies.begin(), model.frequencies.end());
+        !frequencies.empty()) {
         results["frequencies_hz"] = frequencies;
         print_row("frequencies", fmt::format("{:.5g} Hz", fmt::join(frequencies, ", ")));
     }
@@ -35,10 +36,14 @@ void report_trials(const reduced::Trials& trials, Json& results) {
     const double mean = std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(errors.size());
     const double worst = std::isnan(mean) ? mean : std::ranges::max(errors);
     results["unseen"] = {{"mean_error", mean}, {"worst_error", worst}};
-    results["solve_seconds"] = {{"full", trials.full_seconds}, {"reduced", trials.reduced_seconds}, {"residual_check", trials.check_seconds}};
-    print_row("error, unseen values", std::isnan(mean) ? "some reduced solves did not converge" : fmt::format("{:.2g}% in the mean, {:.2g}% at worst", 100 * mean, 100 * worst));
+    results["solve_seconds"] = {
+        {"full", trials.full_seconds}, {"reduced", trials.reduced_seconds}, {"residual_check", trials.check_seconds}};
+    print_row("error, unseen values",
+              std::isnan(mean) ? "some reduced solves did not converge"
+                               : fmt::format("{:.2g}% in the mean, {:.2g}% at worst", 100 * mean, 100 * worst));
     print_row("full solve", fmt::format("{:.3g} s", trials.full_seconds));
-    print_row("reduced solve", fmt::format("{:.3g} s, {:.0f} times as fast", trials.reduced_seconds, trials.full_seconds / trials.reduced_seconds));
+    print_row("reduced solve", fmt::format("{:.3g} s, {:.0f} times as fast", trials.reduced_seconds,
+                                           trials.full_seconds / trials.reduced_seconds));
     print_row("residual check", fmt::format("{:.3g} s", trials.check_seconds));
 }
 
@@ -97,13 +102,16 @@ void reduce_command(const Options& options) {
             throw RunError("interrupted");
         }
     };
-    const auto reduction = document.locating([&] { return std::make_unique<reduced::Reduction>(*job.problem, job.settings, stop_if_asked); });
+    const auto reduction = document.locating(
+        [&] { return std::make_unique<reduced::Reduction>(*job.problem, job.settings, stop_if_asked); });
     Json results;
     report_basis(reduction->model(), results);
 
     folder.clear();
     const std::filesystem::path summary_file = folder.claim(summary_name);
-    const auto save_model = [&] { io::replace(folder.claim(reduced_model_name), to_hdf5(reduction->model(), *job.problem)); };
+    const auto save_model = [&] {
+        io::replace(folder.claim(reduced_model_name), to_hdf5(reduction->model(), *job.problem));
+    };
     attempt(report, [&] {
         io::replace(summary_file, to_json(as_unfinished(report), results));
         save_scene(simulation, folder);
@@ -121,7 +129,8 @@ void reduce_command(const Options& options) {
         throw RunError(*report.failure);
     }
     if (!results.contains("untested")) {
-        std::cout << fmt::format("Use it with krene run and --set reduce.file={}\n", (folder.path() / reduced_model_name).string());
+        std::cout << fmt::format("Use it with krene run and --set reduce.file={}\n",
+                                 (folder.path() / reduced_model_name).string());
     }
 }
 

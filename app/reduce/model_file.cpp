@@ -34,14 +34,20 @@ public:
 
     template <class Values>
     [[nodiscard]] const Values& get(const std::string& name, std::size_t rank = 1) const {
-        expect(datasets_.contains(name) && shape(name).size() == rank && std::holds_alternative<Values>(datasets_.at(name).values), name);
+        expect(datasets_.contains(name) && shape(name).size() == rank &&
+                   std::holds_alternative<Values>(datasets_.at(name).values),
+               name);
         const auto& values = std::get<Values>(datasets_.at(name).values);
-        expect(std::ranges::all_of(values, [](auto value) { return std::isfinite(value); }) && (rank > 0 || !values.empty()), name);
+        expect(std::ranges::all_of(values, [](auto value) { return std::isfinite(value); }) &&
+                   (rank > 0 || !values.empty()),
+               name);
         return values;
     }
 
     [[nodiscard]] linear::Vector vector(const std::string& name) const { return linear::vector_of(get<Reals>(name)); }
-    [[nodiscard]] const std::vector<std::size_t>& shape(const std::string& name) const { return datasets_.at(name).shape; }
+    [[nodiscard]] const std::vector<std::size_t>& shape(const std::string& name) const {
+        return datasets_.at(name).shape;
+    }
 
 private:
     io::Datasets datasets_;
@@ -82,7 +88,9 @@ reduced::Model model_in(const Contents& file) {
     model.signature = file.vector("signature");
     model.least = file.vector("least_values");
     model.most = file.vector("most_values");
-    Contents::expect(model.signature.size() > 4 && model.signature[4] == static_cast<double>(model.least.size()) && model.most.size() == model.least.size(), "least_values");
+    Contents::expect(model.signature.size() > 4 && model.signature[4] == static_cast<double>(model.least.size()) &&
+                         model.most.size() == model.least.size(),
+                     "least_values");
     model.error_per_residual = file.get<Reals>("error_per_residual", 0)[0];
     return model;
 }
@@ -113,7 +121,8 @@ std::string to_hdf5(const reduced::Model& model, const elastic::Problem& problem
         {"format", {{}, format}},
         {"version", {{}, Integers{version}}},
         {"nodes", {{model.nodes.size(), d}, nodes}},
-        {"elements", {{model.connectivity.size() / width, width}, Integers(model.connectivity.begin(), model.connectivity.end())}},
+        {"elements",
+         {{model.connectivity.size() / width, width}, Integers(model.connectivity.begin(), model.connectivity.end())}},
         {"basis", {{basis.size() / nodes.size(), model.nodes.size(), d}, Reals(basis.begin(), basis.end())}},
         {"frequencies_hz", list_of(model.frequencies)},
         {"cubature_terms", list_of(terms)},

@@ -15,8 +15,9 @@ namespace {
 using reduced::Setting;
 using reduced::Trials;
 
-void write_poses(const std::string& name, const std::vector<double>& times, const std::function<Setting(std::size_t)>& pose,
-                 const elastic::FullSystem& full, io::OutputFolder& folder) {
+void write_poses(const std::string& name, const std::vector<double>& times,
+                 const std::function<Setting(std::size_t)>& pose, const elastic::FullSystem& full,
+                 io::OutputFolder& folder) {
     io::FrameSeries series(folder, name);
     for (std::size_t k = 0; k < times.size(); ++k) {
         Frame& frame = series.vacant_frame();
@@ -50,7 +51,8 @@ void write_errors(const std::string& name, const std::string& across, const std:
 } // namespace
 
 std::vector<std::string> reduction_files() {
-    std::vector<std::string> files{reduced_model_name, "error_by_actuation.csv", "error_by_actuation.svg", "error_by_size.csv", "error_by_size.svg"};
+    std::vector<std::string> files{reduced_model_name, "error_by_actuation.csv", "error_by_actuation.svg",
+                                   "error_by_size.csv", "error_by_size.svg"};
     for (const char* series : {"modes", "full", "reduced", "sizes"}) {
         std::ranges::copy(io::FrameSeries::files(series), std::back_inserter(files));
     }
@@ -76,7 +78,10 @@ void write_trials(const Trials& trials, const elastic::FullSystem& full, io::Out
         place = actuations.size() == 1 ? std::lerp(actuations[0].min, actuations[0].max, place) : place;
     }
     const std::vector<double> sizes(trials.sizes.begin(), trials.sizes.end());
-    write_errors("error_by_actuation", actuations.size() == 1 ? actuations[0].parameter : actuations.empty() ? "share of the load" : "share of the range",
+    write_errors("error_by_actuation",
+                 actuations.size() == 1 ? actuations[0].parameter
+                 : actuations.empty()   ? "share of the load"
+                                        : "share of the range",
                  places, trials.by_actuation, folder);
     write_errors("error_by_size", "basis size", sizes, trials.by_size, folder);
     write_poses("full", places, [&](std::size_t k) { return trials.full_poses[k]; }, full, folder);

@@ -81,9 +81,10 @@ private:
         }
         const Box box = bounds(mesh_);
         if (mesh_.dimensions == 2 && box.max[2] - box.min[2] > 1e-6 * diagonal(box)) {
-            throw InputError(fmt::format("its triangles reach from z = {:g} to {:g}, so it is a surface. A 2D mesh lies "
-                                         "in a plane of constant z, and a 3D one has tetrahedra",
-                                         box.min[2], box.max[2]));
+            throw InputError(
+                fmt::format("its triangles reach from z = {:g} to {:g}, so it is a surface. A 2D mesh lies "
+                            "in a plane of constant z, and a 3D one has tetrahedra",
+                            box.min[2], box.max[2]));
         }
         for (Triple& node : mesh_.nodes) {
             node[2] = mesh_.dimensions == 2 ? 0 : node[2];

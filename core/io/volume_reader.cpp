@@ -6,6 +6,7 @@
 #include <krene/core/io/detail/vtk_input.hpp>
 #include <krene/core/io/mesh_reader.hpp>
 
+#include <fmt/core.h>
 #include <vtkCellData.h>
 #include <vtkCellTypes.h>
 #include <vtkGenericCell.h>
@@ -42,16 +43,18 @@ std::vector<std::string> groups_of(vtkCellData& data, vtkIdType cell) {
     for (int a = 0; a < data.GetNumberOfArrays(); ++a) {
         vtkDataArray* array = data.GetArray(a);
         if (array != nullptr && array->GetName() != nullptr && array->GetNumberOfComponents() == 1 &&
-            array->GetDataType() != VTK_FLOAT && array->GetDataType() != VTK_DOUBLE && cell < array->GetNumberOfTuples()) {
-            groups.push_back(array->GetName() + (" " + std::to_string(std::llround(array->GetComponent(cell, 0)))));
+            array->GetDataType() != VTK_FLOAT && array->GetDataType() != VTK_DOUBLE &&
+            cell < array->GetNumberOfTuples()) {
+            groups.push_back(fmt::format("{} {}", array->GetName(), std::llround(array->GetComponent(cell, 0))));
         }
     }
     return groups;
 }
 
 MeshListing list_vtk(std::string_view bytes, const std::string& file_name) {
-    const std::map<int, int> simplices{{VTK_VERTEX, 1}, {VTK_LINE, 2}, {VTK_TRIANGLE, 3}, {VTK_TETRA, 4},
-        {VTK_QUADRATIC_EDGE, 3}, {VTK_QUADRATIC_TRIANGLE, 6}, {VTK_QUADRATIC_TETRA, 10}};
+    const std::map<int, int> simplices{{VTK_VERTEX, 1},          {VTK_LINE, 2},           {VTK_TRIANGLE, 3},
+                                       {VTK_TETRA, 4},           {VTK_QUADRATIC_EDGE, 3}, {VTK_QUADRATIC_TRIANGLE, 6},
+                                       {VTK_QUADRATIC_TETRA, 10}};
     const vtkSmartPointer<vtkPointSet> data = detail::read_points(bytes, file_name);
     MeshListing listing = listing_of(detail::finite_triples(*data->GetPoints()->GetData(), "point", file_name));
     const vtkNew<vtkIdList> ids;
@@ -60,13 +63,17 @@ MeshListing list_vtk(std::string_view bytes, const std::string& file_name) {
         const int type = data->GetCellType(k);
         const std::string name = vtkCellTypes::GetClassNameFromTypeId(type);
         if (name == "UnknownClass") {
-            throw InputError(file_name + ": cell " + std::to_string(k) + " has the unknown type " + std::to_string(type));
+            throw InputError(file_name + ": cell " + std::to_string(k) + " has the unknown type " +
+                             std::to_string(type));
         }
         data->GetCellPoints(k, ids);
         example->SetCellType(type);
         const bool is_simplex = simplices.contains(type) && simplices.at(type) == ids->GetNumberOfIds();
-        listing.cells.push_back({example->GetCellDimension(), k, {ids->begin(), ids->end()},
-                                 groups_of(*data->GetCellData(), k), is_simplex ? "" : name});
+        listing.cells.push_back({example->GetCellDimension(),
+                                 k,
+                                 {ids->begin(), ids->end()},
+                                 groups_of(*data->GetCellData(), k),
+                                 is_simplex ? "" : name});
     }
     return listing;
 }
@@ -75,22 +82,30 @@ MeshListing list_any(const std::string& file_name, const std::function<std::stri
     const std::string extension = detail::extension_of(file_name);
     if (extension == ".node" || extension == ".ele") {
         const bool is_upper = file_name.back() == 'E';
-        const auto with = [&](const char* own) { return std::filesystem::path(file_name).replace_extension(own).string(); };
+        const auto with = [&](const char* own) {
+            return std::filesystem::path(file_name).replace_extension(own).string();
+        };
         const std::string nodes = with(is_upper ? ".NODE" : ".node");
         const std::string elements = with(is_upper ? ".ELE" : ".ele");
         return detail::list_tetgen(bytes_of(nodes), nodes, bytes_of(elements), elements);
     }
     const std::map<std::string, MeshListing (*)(std::string_view, const std::string&)> readers{
-        {".msh", detail::list_gmsh}, {".mesh", detail::list_medit}, {".vtu", list_vtk}, {".vtk", list_vtk}, {".obj", list_obj}};
+        {".msh", detail::list_gmsh},
+        {".mesh", detail::list_medit},
+        {".vtu", list_vtk},
+        {".vtk", list_vtk},
+        {".obj", list_obj}};
     if (!readers.contains(extension)) {
-        throw InputError(file_name + ": expected a mesh whose name ends in .msh, .mesh, .node, .ele, .vtu, .vtk or .obj");
+        throw InputError(file_name +
+                         ": expected a mesh whose name ends in .msh, .mesh, .node, .ele, .vtu, .vtk or .obj");
     }
     return readers.at(extension)(bytes_of(file_name), file_name);
 }
 
 } // namespace
 
-VolumeMesh read_volume_mesh(const std::string& file_name, const std::function<std::string(const std::string&)>& bytes_of) {
+VolumeMesh read_volume_mesh(const std::string& file_name,
+                            const std::function<std::string(const std::string&)>& bytes_of) {
     const MeshListing listing = list_any(file_name, bytes_of);
     try {
         return cleaned(listing);

@@ -2,6 +2,10 @@
 
 #include <cholmod.h>
 
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
 #include <algorithm>
 #include <new>
 
@@ -15,7 +19,8 @@ struct LongPattern {
     std::vector<SuiteSparse_long> columns;
 
     explicit LongPattern(const Pattern& pattern)
-        : starts(pattern.starts.begin(), pattern.starts.end()), columns(pattern.columns.begin(), pattern.columns.end()) {}
+        : starts(pattern.starts.begin(), pattern.starts.end()),
+          columns(pattern.columns.begin(), pattern.columns.end()) {}
 
     cholmod_sparse with(const double* values) {
         cholmod_sparse matrix{};
@@ -85,7 +90,15 @@ Cholesky::~Cholesky() = default;
 
 bool Cholesky::factorise(std::span<const double> values) {
     cholmod_sparse matrix = state_->pattern.with(values.data());
+#ifdef _OPENMP
+    // CHOLMOD starts four threads for every small copy, whatever the machine, which costs more than the copy.
+    const int levels = omp_get_max_active_levels();
+    omp_set_max_active_levels(0);
+#endif
     cholmod_l_factorize(&matrix, state_->factor, &state_->common);
+#ifdef _OPENMP
+    omp_set_max_active_levels(levels);
+#endif
     state_->check();
     return state_->common.status == CHOLMOD_OK;
 }

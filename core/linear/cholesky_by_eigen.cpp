@@ -14,8 +14,8 @@ struct Cholesky::State {
 Cholesky::Cholesky(const Pattern& pattern, int block) : state_(std::make_unique<State>()) {
     const Pattern whole = pattern.expanded(block);
     const std::vector<double> ones(whole.columns.size(), 1);
-    state_->matrix = Eigen::Map<const Eigen::SparseMatrix<double>>(whole.rows(), whole.rows(), std::ssize(ones),
-                                                                   whole.starts.data(), whole.columns.data(), ones.data());
+    state_->matrix = Eigen::Map<const Eigen::SparseMatrix<double>>(
+        whole.rows(), whole.rows(), std::ssize(ones), whole.starts.data(), whole.columns.data(), ones.data());
     state_->factor.analyzePattern(state_->matrix);
 }
 

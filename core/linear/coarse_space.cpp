@@ -6,8 +6,10 @@
 namespace krene::linear {
 
 CoarseSpace::CoarseSpace(const Pattern& pattern, int dimensions, const std::vector<Triple>& nodes)
-    : fine_(pattern), dimensions_(dimensions), cluster_size_(std::max(32, pattern.rows() / (dimensions == 2 ? 40'000 : 3000))),
-      order_(compact_order(nodes, cluster_size_)), cluster_of_(nodes.size()), shapes_(nodes.size() * dimensions * motions()) {
+    : fine_(pattern), dimensions_(dimensions),
+      cluster_size_(std::max(32, pattern.rows() / (dimensions == 2 ? 40'000 : 3000))),
+      order_(compact_order(nodes, cluster_size_)), cluster_of_(nodes.size()),
+      shapes_(nodes.size() * dimensions * motions()) {
     for (int k = 0; k < pattern.rows(); ++k) {
         cluster_of_[order_[k]] = k / cluster_size_;
     }
@@ -56,7 +58,8 @@ void CoarseSpace::project_cluster(int cluster, std::span<const double> values, d
     }
 }
 
-bool CoarseSpace::factorise(std::span<const double> values, std::span<const double> positions, std::span<const char> fixed) {
+bool CoarseSpace::factorise(std::span<const double> values, std::span<const double> positions,
+                            std::span<const char> fixed) {
     const int d = dimensions_;
     for (int node = 0, k = 0; node < fine_.rows(); ++node) {
         const int first = cluster_of_[node] * cluster_size_;

@@ -26,7 +26,8 @@ public:
 
     /// Projects the matrix onto the motions about the nodes' present `positions`, which leave `fixed` unknowns alone.
     /// False unless the result is positive definite.
-    [[nodiscard]] bool factorise(std::span<const double> values, std::span<const double> positions, std::span<const char> fixed);
+    [[nodiscard]] bool factorise(std::span<const double> values, std::span<const double> positions,
+                                 std::span<const char> fixed);
 
     void solve(std::span<double> coarse) { cholesky_->solve(coarse); }
 

@@ -44,22 +44,24 @@ struct ConjugateGradients::State {
     /// Unlike KokkosBlas::dot, it has the same bits on any number of threads.
     double dot(const double* a, const double* b) {
         const auto partials = sum.partials();
-        for_each_block<double>("dot product", {size}, KOKKOS_LAMBDA(const Block<double>& block) {
-            partials[block] = sum_of_lanes(select(block.active(), block.load(a) * block.load(b), Lanes<double>(0)));
-        });
+        for_each_block<double>(
+            "dot product", {size}, KOKKOS_LAMBDA(const Block<double>& block) {
+                partials[block] = sum_of_lanes(select(block.active(), block.load(a) * block.load(b), Lanes<double>(0)));
+            });
         return sum.collect()[0];
     }
 
     void invert_diagonal() const {
         const Crs a = matrix;
         double* const inverse = inverse_diagonal.data();
-        Kokkos::parallel_for("invert diagonal", size, KOKKOS_LAMBDA(int row) {
-            int entry = a.graph.row_map(row);
-            while (a.graph.entries(entry) != row) {
-                ++entry;
-            }
-            inverse[row] = 1 / a.values(entry);
-        });
+        Kokkos::parallel_for(
+            "invert diagonal", size, KOKKOS_LAMBDA(int row) {
+                int entry = a.graph.row_map(row);
+                while (a.graph.entries(entry) != row) {
+                    ++entry;
+                }
+                inverse[row] = 1 / a.values(entry);
+            });
     }
 
     /// Of the residual, into `scratch`.
@@ -74,27 +76,29 @@ struct ConjugateGradients::State {
         const double* const from = residual.data();
         double* const small = coarse.data();
         double* const to = scratch.data();
-        Kokkos::parallel_for("restrict", coarse.size(), KOKKOS_LAMBDA(int k) {
-            double total = 0;
-            for (int place = k / m * run; place < min(k / m * run + run, n / d); ++place) {
-                for (int row = nodes[place] * d; row < nodes[place] * d + d; ++row) {
-                    total += motions[row * m + k % m] * from[row];
+        Kokkos::parallel_for(
+            "restrict", coarse.size(), KOKKOS_LAMBDA(int k) {
+                double total = 0;
+                for (int place = k / m * run; place < min(k / m * run + run, n / d); ++place) {
+                    for (int row = nodes[place] * d; row < nodes[place] * d + d; ++row) {
+                        total += motions[row * m + k % m] * from[row];
+                    }
                 }
-            }
-            small[k] = total;
-        });
+                small[k] = total;
+            });
         const auto on_host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, coarse);
         space.solve({on_host.data(), on_host.size()});
         Kokkos::deep_copy(coarse, on_host);
-        Kokkos::parallel_for("prolong", n / d, KOKKOS_LAMBDA(int place) {
-            for (int row = nodes[place] * d; row < nodes[place] * d + d; ++row) {
-                double total = inverse[row] * from[row];
-                for (int j = 0; j < m; ++j) {
-                    total += motions[row * m + j] * small[place / run * m + j];
+        Kokkos::parallel_for(
+            "prolong", n / d, KOKKOS_LAMBDA(int place) {
+                for (int row = nodes[place] * d; row < nodes[place] * d + d; ++row) {
+                    double total = inverse[row] * from[row];
+                    for (int j = 0; j < m; ++j) {
+                        total += motions[row * m + j] * small[place / run * m + j];
+                    }
+                    to[row] = total;
                 }
-                to[row] = total;
-            }
-        });
+            });
     }
 
     /// y = a x + b y
@@ -108,7 +112,8 @@ ConjugateGradients::ConjugateGradients(const Pattern& pattern, int dimensions, c
 
 ConjugateGradients::~ConjugateGradients() = default;
 
-bool ConjugateGradients::prepare(const MatrixValues& values, std::span<const double> positions, std::span<const char> fixed) {
+bool ConjugateGradients::prepare(const MatrixValues& values, std::span<const double> positions,
+                                 std::span<const char> fixed) {
     State& s = *state_;
     const Crs::values_type entries(const_cast<double*>(values.on_device), s.columns.size());
     s.matrix = Crs("matrix", s.size, s.size, s.columns.extent_int(0), entries, s.starts, s.columns);

@@ -21,7 +21,8 @@ public:
 
     /// The values must stay as they are for the solves that follow. Both return false if the matrix turns out not to
     /// be positive definite.
-    [[nodiscard]] bool prepare(const MatrixValues& values, std::span<const double> positions, std::span<const char> fixed);
+    [[nodiscard]] bool prepare(const MatrixValues& values, std::span<const double> positions,
+                               std::span<const char> fixed);
 
     /// Replaces a right-hand side by its solution, once the preconditioned residual has shrunk by `tolerance`. Throws
     /// RunError if it does not.

@@ -97,10 +97,12 @@ Matrix noise(Index rows, Index columns, unsigned seed) {
 }
 
 /// A Gram matrix squares the range of sizes, so each round takes four decades of it and leaves the rest to the next.
-Matrix principal_directions(Matrix columns, const MatrixView& basis, const Sparse& metric, Index most, double negligible) {
+Matrix principal_directions(Matrix columns, const MatrixView& basis, const Sparse& metric, Index most,
+                            double negligible) {
     Matrix found(columns.rows(), 0);
     Matrix weighted = times(metric, columns);
-    const double least = columns.size() > 0 ? negligible * negligible * columns.cwiseProduct(weighted).colwise().sum().maxCoeff() : 0;
+    const double least =
+        columns.size() > 0 ? negligible * negligible * columns.cwiseProduct(weighted).colwise().sum().maxCoeff() : 0;
     const auto clear = [&](Matrix& some, Matrix& some_weighted) {
         if (basis.cols() + found.cols() > 0) {
             for (const MatrixView& known : {MatrixView(basis), MatrixView(found)}) {
@@ -114,7 +116,8 @@ Matrix principal_directions(Matrix columns, const MatrixView& basis, const Spars
     while (found.cols() < std::min(most, columns.cols())) {
         clear(columns, weighted);
         const auto [squares, mixtures] = symmetric_spectrum(inner(columns, weighted));
-        const Index count = std::min(most - found.cols(), (squares.array() > std::max(least, 1e-8 * squares[0])).count());
+        const Index count =
+            std::min(most - found.cols(), (squares.array() > std::max(least, 1e-8 * squares[0])).count());
         if (count == 0) {
             break;
         }
@@ -138,7 +141,8 @@ Spectrum symmetric_spectrum(const Matrix& matrix) {
 
 std::optional<Matrix> cholesky_factor(const Matrix& matrix) {
     const Eigen::LLT<Matrix> factor(matrix);
-    return factor.info() == Eigen::Success && matrix.allFinite() ? std::optional(Matrix(factor.matrixL())) : std::nullopt;
+    return factor.info() == Eigen::Success && matrix.allFinite() ? std::optional(Matrix(factor.matrixL()))
+                                                                 : std::nullopt;
 }
 
 Matrix forward_solve(const Matrix& lower, Matrix b) {

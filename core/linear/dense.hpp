@@ -57,7 +57,8 @@ Matrix noise(Index rows, Index columns, unsigned seed);
 
 /// Up to `most` directions that best span what `columns` have outside of `basis`, with the most important first. They
 /// and the basis are orthonormal under `metric`. Those below `negligible` times the longest column are left out.
-Matrix principal_directions(Matrix columns, const MatrixView& basis, const Sparse& metric, Index most, double negligible = 1e-8);
+Matrix principal_directions(Matrix columns, const MatrixView& basis, const Sparse& metric, Index most,
+                            double negligible = 1e-8);
 
 /// In descending order.
 struct Spectrum {

@@ -14,7 +14,9 @@ struct Pattern {
 
     /// Of an entry that is there.
     [[nodiscard]] int place(int row, int column) const {
-        return static_cast<int>(std::lower_bound(columns.begin() + starts[row], columns.begin() + starts[row + 1], column) - columns.begin());
+        return static_cast<int>(
+            std::lower_bound(columns.begin() + starts[row], columns.begin() + starts[row + 1], column) -
+            columns.begin());
     }
 
     /// Takes the columns of a further row in any order, and with repeats.

@@ -16,13 +16,20 @@ struct DeviceTerms {
     Reals weights;
     Items items;
     Kokkos::View<int*> runs;
+    Kokkos::View<int*> places; ///< In the Hessian, once there is one.
     std::vector<int> colour_starts{0};
     int first_total;
 
     DeviceTerms(const Terms& terms, int node_count, int unknowns, int totals)
         : law(terms.law), moduli(terms.moduli), table(to_device("table", terms.table)),
           nodes(to_device("nodes of terms", terms.nodes)), weights(to_device("weights", terms.weights)),
-          items{table.data(), nodes.data(), weights.data(), terms.items(), terms.width, terms.samples, unknowns + terms.first_value},
+          items{table.data(),
+                nodes.data(),
+                weights.data(),
+                terms.items(),
+                terms.width,
+                terms.samples,
+                unknowns + terms.first_value},
           first_total(totals) {
         std::vector<int> all;
         for (const std::vector<int>& colour : coloured_runs(terms, lane_count<double>, node_count)) {
@@ -32,6 +39,22 @@ struct DeviceTerms {
         runs = to_device("runs by colour", all);
     }
 };
+
+Kokkos::View<int*> places_of(const Items& items, int d, const BlockRows& matrix) {
+    const auto places = allocate_view<Kokkos::View<int*>>("places in the Hessian", std::int64_t{items.count} * items.width * items.width);
+    Kokkos::parallel_for("places in the Hessian", items.count * items.width, KOKKOS_LAMBDA(int k) {
+        const int first = matrix.starts[items.nodes[k]];
+        for (int b = 0; b < items.width; ++b) {
+            const int column = items.nodes[k / items.width * items.width + b];
+            int place = 0;
+            for (int left = matrix.starts[items.nodes[k] + 1] - first; left > 1; left -= left / 2) {
+                place += matrix.columns[first + place + left / 2] <= column ? left / 2 : 0;
+            }
+            places(k * items.width + b) = d * (d * first + place);
+        }
+    });
+    return places;
+}
 
 struct AddGradient {
     double* gradient;
@@ -46,10 +69,11 @@ struct AddGradient {
 
 struct AddHessian {
     BlockRows matrix;
+    const int* places;
 
     template <class Some>
     KRENE_INLINE void operator()(const Some& samples, int /*run*/) const {
-        samples.add_hessian(matrix);
+        samples.add_hessian(matrix, places);
     }
 };
 
@@ -92,9 +116,9 @@ void launch_in(const char* label, const DeviceTerms& terms, const Pose& pose, co
     } else if (terms.law == Law::fibre) {
         launch<Fibre<D>, T>(label, terms, pose, work);
     } else if constexpr (!std::is_same_v<Work, WriteStresses>) {
-        terms.law == Law::spring ? launch<Hooke<D>, T>(label, terms, pose, work)
-        : terms.law == Law::plane  ? launch<PlaneContact<D>, T>(label, terms, pose, work)
-                                   : launch<SphereContact<D>, T>(label, terms, pose, work);
+        terms.law == Law::spring  ? launch<Hooke<D>, T>(label, terms, pose, work)
+        : terms.law == Law::plane ? launch<PlaneContact<D>, T>(label, terms, pose, work)
+                                  : launch<SphereContact<D>, T>(label, terms, pose, work);
     }
 }
 
@@ -126,19 +150,21 @@ struct Assembly::State {
         const BlockRows matrix{starts.data(), columns.data(), values.data()};
         const double* const mass = masses.data();
         const char* const is_fixed = fixed.data();
-        Kokkos::parallel_for("masses and pins", fixed.size(), KOKKOS_LAMBDA(int row) {
-            const int first = matrix.starts[row / d];
-            const int length = matrix.starts[row / d + 1] - first;
-            double* value = matrix.values + std::ptrdiff_t{d} * (d * first + row % d * length);
-            for (int entry = first; entry < first + length; ++entry, value += d) {
-                value[row % d] += shift * mass[entry];
-                for (int axis = 0; axis < d; ++axis) {
-                    if (const int column = matrix.columns[entry] * d + axis; is_fixed[row] != 0 || is_fixed[column] != 0) {
-                        value[axis] = row == column ? 1 : 0;
+        Kokkos::parallel_for(
+            "masses and pins", fixed.size(), KOKKOS_LAMBDA(int row) {
+                const int first = matrix.starts[row / d];
+                const int length = matrix.starts[row / d + 1] - first;
+                double* value = matrix.values + std::ptrdiff_t{d} * (d * first + row % d * length);
+                for (int entry = first; entry < first + length; ++entry, value += d) {
+                    value[row % d] += shift * mass[entry];
+                    for (int axis = 0; axis < d; ++axis) {
+                        if (const int column = matrix.columns[entry] * d + axis;
+                            is_fixed[row] != 0 || is_fixed[column] != 0) {
+                            value[axis] = row == column ? 1 : 0;
+                        }
                     }
                 }
-            }
-        });
+            });
     }
 };
 
@@ -205,11 +231,14 @@ linear::MatrixValues Assembly::hessian(std::span<const double> state, double shi
     if (s.values.size() == 0) {
         s.values = allocate_view<Reals>("Hessian", s.columns.size() * s.dimensions * s.dimensions);
         s.host_values = Kokkos::create_mirror_view(s.values);
+        for (DeviceTerms& terms : s.terms) {
+            terms.places = places_of(terms.items, s.dimensions, {s.starts.data(), s.columns.data(), nullptr});
+        }
     }
     copy_to(s.states[0], state.data());
     Kokkos::deep_copy(s.values, 0);
     for (const DeviceTerms& terms : s.terms) {
-        s.run<Lanes<double>>("Hessian", terms, AddHessian{{s.starts.data(), s.columns.data(), s.values.data()}});
+        s.run<Lanes<double>>("Hessian", terms, AddHessian{{s.starts.data(), s.columns.data(), s.values.data()}, terms.places.data()});
     }
     s.add_masses_and_pins(shift);
     Kokkos::deep_copy(s.host_values, s.values);

@@ -21,8 +21,8 @@ public:
     double gradient(std::span<const double> state, std::initializer_list<std::span<const double>> directions,
                     std::span<double> result);
 
-    /// By the displacements, plus `shift` times the mass. A fixed unknown has the row of the identity. It is valid until
-    /// the next call.
+    /// By the displacements, plus `shift` times the mass. A fixed unknown has the row of the identity. It is valid
+    /// until the next call.
     linear::MatrixValues hessian(std::span<const double> state, double shift);
 
     /// Cauchy's stress as nine numbers, at each sample of a material or a muscle.

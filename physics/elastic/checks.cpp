@@ -31,16 +31,19 @@ void check_finite(const std::string& key, const Triple& vector) {
 void check_material(const std::string& key, double young, double poisson, double density) {
     check_size(key + ".young", young);
     check_size(key + ".density", density);
-    Checker::require(poisson > -1 && poisson < 0.5, key + ".poisson",
-                     fmt::format("must be above -1 and below 0.5, not {}. At 0.5 the body is infinitely stiff in volume; for "
-                                 "rubber use 0.499", poisson));
+    Checker::require(
+        poisson > -1 && poisson < 0.5, key + ".poisson",
+        fmt::format("must be above -1 and below 0.5, not {}. At 0.5 the body is infinitely stiff in volume; for "
+                    "rubber use 0.499",
+                    poisson));
 }
 
 void check_loads(const Checker& checker, Definition& definition) {
     checker.check_vector("gravity", definition.gravity);
     for (std::size_t k = 0; k < definition.pins.size(); ++k) {
         checker.check_vector(indexed_key("pin", k, "displacement"), definition.pins[k].displacement);
-        Checker::require(std::count(definition.pins[k].axes.begin(), definition.pins[k].axes.begin() + definition.dimensions, true) > 0,
+        Checker::require(std::count(definition.pins[k].axes.begin(),
+                                    definition.pins[k].axes.begin() + definition.dimensions, true) > 0,
                          indexed_key("pin", k, "axes"), "holds no axis");
     }
     for (std::size_t k = 0; k < definition.loads.size(); ++k) {
@@ -51,7 +54,8 @@ void check_loads(const Checker& checker, Definition& definition) {
     }
     for (std::size_t k = 0; k < definition.springs.size(); ++k) {
         const Spring& spring = definition.springs[k];
-        Checker::require(spring.to.has_value() != spring.anchor.has_value(), indexed_key("spring", k), "expected exactly one of to, anchor");
+        Checker::require(spring.to.has_value() != spring.anchor.has_value(), indexed_key("spring", k),
+                         "expected exactly one of to, anchor");
         checker.check_direction(indexed_key("spring", k), (spring.to ? *spring.to : *spring.anchor) - spring.from);
         check_size(indexed_key("spring", k, "stiffness"), spring.stiffness);
         Checker::check_range(indexed_key("spring", k, "rest_length"), spring.rest_length.value_or(0), 0, largest);
@@ -63,7 +67,8 @@ void check_loads(const Checker& checker, Definition& definition) {
     }
     for (std::size_t k = 0; k < definition.colliders.size(); ++k) {
         const auto& [plane, sphere, stiffness] = definition.colliders[k];
-        Checker::require(plane.has_value() != sphere.has_value(), indexed_key("collider", k), "expected exactly one of plane, sphere");
+        Checker::require(plane.has_value() != sphere.has_value(), indexed_key("collider", k),
+                         "expected exactly one of plane, sphere");
         checker.check_vector(indexed_key("collider", k), plane ? plane->point : sphere->center);
         plane ? checker.check_direction(indexed_key("collider", k, "plane.normal"), plane->normal)
               : check_size(indexed_key("collider", k, "sphere.radius"), sphere->radius);
@@ -74,9 +79,11 @@ void check_loads(const Checker& checker, Definition& definition) {
 void check_body(const Checker& checker, Definition& definition) {
     Body& body = definition.body;
     Checker::require((body.mesh != nullptr) != body.box.has_value(), "body", "expected exactly one of mesh, box");
-    Checker::require(body.box.has_value() == body.spacing.has_value(), "body.spacing", body.box ? "is missing, and a box needs it" : "is only for a box");
+    Checker::require(body.box.has_value() == body.spacing.has_value(), "body.spacing",
+                     body.box ? "is missing, and a box needs it" : "is only for a box");
     Checker::require(body.box || body.parts.empty(), "body.part", "is only for a box");
-    Checker::require(!body.mesh || body.mesh->dimensions == definition.dimensions, "dimensions", "differs from the mesh's");
+    Checker::require(!body.mesh || body.mesh->dimensions == definition.dimensions, "dimensions",
+                     "differs from the mesh's");
     Checker::require(!body.plane || definition.dimensions == 2, "body.plane", "is only for 2D");
     Checker::require(body.order == 1 || body.order == 2, "body.order", "must be 1 or 2");
     if (definition.dimensions == 2) {
@@ -97,14 +104,16 @@ void check_body(const Checker& checker, Definition& definition) {
 }
 
 double unknowns_of(const Definition& definition, double elements) {
-    return elements * (definition.dimensions == 2 ? 1 : 0.55) * (definition.body.order == 1 ? 1 : 1 << definition.dimensions);
+    return elements * (definition.dimensions == 2 ? 1 : 0.55) *
+           (definition.body.order == 1 ? 1 : 1 << definition.dimensions);
 }
 
 /// A factor of n unknowns takes n^1.5 operations in 2D and n^2 in 3D, where iteration takes about n.
 LinearSolver best_solver(const Definition& definition, double elements) {
     const double most = definition.dimensions == 2 ? 3e6 : linear::Cholesky::is_supernodal() ? 40'000 : 5000;
     const bool is_small = unknowns_of(definition, elements) <= most / (platform().device.empty() ? 1 : 4);
-    const bool fits = bytes_for(definition, elements, LinearSolver::cholesky) < 0.5 * static_cast<double>(available_memory());
+    const bool fits =
+        bytes_for(definition, elements, LinearSolver::cholesky) < 0.5 * static_cast<double>(available_memory());
     return is_small && fits ? LinearSolver::cholesky : LinearSolver::conjugate_gradients;
 }
 
@@ -112,9 +121,11 @@ void settle_solver(Definition& definition, double elements, const char* key) {
     definition.solver.linear = definition.solver.linear.value_or(best_solver(definition, elements));
     const double bytes = bytes_for(definition, elements, *definition.solver.linear);
     const auto available = static_cast<double>(available_memory());
-    Checker::require(bytes <= available && unknowns_of(definition, elements) <= 2e7, key,
-                     fmt::format("gives {:.3g} elements with {:.3g} unknowns, which need {:.3g} GiB of memory; the limit is "
-                                 "{:.3g} GiB and 2e7 unknowns", elements, unknowns_of(definition, elements), bytes / 0x1p30, available / 0x1p30));
+    Checker::require(
+        bytes <= available && unknowns_of(definition, elements) <= 2e7, key,
+        fmt::format("gives {:.3g} elements with {:.3g} unknowns, which need {:.3g} GiB of memory; the limit is "
+                    "{:.3g} GiB and 2e7 unknowns",
+                    elements, unknowns_of(definition, elements), bytes / 0x1p30, available / 0x1p30));
 }
 
 VolumeMesh meshed_box(const Checker& checker, Definition& definition) {
@@ -128,14 +139,16 @@ VolumeMesh meshed_box(const Checker& checker, Definition& definition) {
         cells[a] = static_cast<int>(count);
         elements *= count;
     }
-    Checker::require(elements <= 4e7, "body.spacing", fmt::format("gives {:.3g} elements, and the limit is 4e7", elements));
+    Checker::require(elements <= 4e7, "body.spacing",
+                     fmt::format("gives {:.3g} elements, and the limit is 4e7", elements));
     if (body.parts.empty()) {
         settle_solver(definition, elements, "body.spacing");
         return grid_mesh(definition.dimensions, *body.box, cells);
     }
     std::vector<Shape> shapes;
     for (const Part& part : body.parts) {
-        Checker::require(!std::holds_alternative<Mesh>(part.shape), indexed_key("body.part", shapes.size()), "must be a box, a sphere or a cylinder");
+        Checker::require(!std::holds_alternative<Mesh>(part.shape), indexed_key("body.part", shapes.size()),
+                         "must be a box, a sphere or a cylinder");
         shapes.push_back(part.shape);
     }
     try {

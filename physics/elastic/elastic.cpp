@@ -22,7 +22,9 @@ public:
         }
     }
 
-    [[nodiscard]] int controls() const override { return problem_->definition.time ? static_cast<int>(problem_->actuated.size()) : 0; }
+    [[nodiscard]] int controls() const override {
+        return problem_->definition.time ? static_cast<int>(problem_->actuated.size()) : 0;
+    }
     [[nodiscard]] std::vector<std::string> probe_columns() const override { return problem_->probe_columns; }
 
     [[nodiscard]] std::vector<double> sample_probes() override {
@@ -68,7 +70,9 @@ private:
         by_motion_ = integrator_.zero();
     }
 
-    [[nodiscard]] double longest_stable_step(int /*world*/) const override { return std::numeric_limits<double>::infinity(); }
+    [[nodiscard]] double longest_stable_step(int /*world*/) const override {
+        return std::numeric_limits<double>::infinity();
+    }
     void prepare(const Step& /*step*/, Slots slots) override { last_ = slots.to; }
     void inspect(const Step& /*step*/, Slots /*slots*/) override {} // A step that returns has converged.
 
@@ -77,7 +81,8 @@ private:
         for (int k = 0; step.number > 0 && k < controls(); ++k) {
             values[problem_->actuated[k]] += half_range(k) * step.controls[k];
         }
-        phases().time("solve", [&] { motions_[slots.to] = integrator_.advance(step.number, motions_[slots.from], values); });
+        phases().time("solve",
+                      [&] { motions_[slots.to] = integrator_.advance(step.number, motions_[slots.from], values); });
     }
 
     std::vector<double> step_back(const Step& step, Slots slots, std::span<const double> by_probes) override {
@@ -113,9 +118,11 @@ std::shared_ptr<const Problem> make_problem(const Definition& definition) {
     return problem;
 }
 
-std::unique_ptr<Model> make_model(const std::shared_ptr<const Problem>& problem, const Vector& values, std::shared_ptr<System> system) {
+std::unique_ptr<Model> make_model(const std::shared_ptr<const Problem>& problem, const Vector& values,
+                                  std::shared_ptr<System> system) {
     require_held(*problem);
-    return std::make_unique<OneWorld<>>(std::make_unique<World>(problem, values, system ? std::move(system) : std::make_shared<FullSystem>(*problem)));
+    return std::make_unique<OneWorld<>>(
+        std::make_unique<World>(problem, values, system ? std::move(system) : std::make_shared<FullSystem>(*problem)));
 }
 
 std::unique_ptr<Batch> make_batch(const std::shared_ptr<const Problem>& problem, int worlds) {
@@ -144,7 +151,9 @@ void fill_frame(Frame& frame, const FullSystem& system, const Setting& at) {
         von_mises.push_back(std::sqrt(1.5) * (stress - stress.trace() / 3 * Eigen::Matrix3d::Identity()).norm());
     }
     frame.points = {"points", 3, std::move(points)};
-    frame.fields = {{"displacement", 3, std::move(displacements)}, {"stress", 6, std::move(symmetric)}, {"von_mises", 1, std::move(von_mises)}};
+    frame.fields = {{"displacement", 3, std::move(displacements)},
+                    {"stress", 6, std::move(symmetric)},
+                    {"von_mises", 1, std::move(von_mises)}};
     frame.cells = FrameCells{static_cast<FrameCells::Kind>(mesh.width()), mesh.connectivity};
 }
 

@@ -10,9 +10,10 @@ namespace krene::elastic {
 std::shared_ptr<const Problem> make_problem(const Definition& definition);
 
 /// The body at time zero, or for a problem without time in equilibrium, under `values`. It is solved in `system`, or
-/// else in full. Through time, each actuation is a control, which adds to its value in units of half its range. Throws InputError as
-/// `require_held` does, and RunError if there is no convergence.
-std::unique_ptr<Model> make_model(const std::shared_ptr<const Problem>& problem, const Vector& values, std::shared_ptr<System> system = {});
+/// else in full. Through time, each actuation is a control, which adds to its value in units of half its range. Throws
+/// InputError as `require_held` does, and RunError if there is no convergence.
+std::unique_ptr<Model> make_model(const std::shared_ptr<const Problem>& problem, const Vector& values,
+                                  std::shared_ptr<System> system = {});
 
 /// `worlds` copies, to differentiate. The parameters are the problem's names.
 std::unique_ptr<Batch> make_batch(const std::shared_ptr<const Problem>& problem, int worlds);

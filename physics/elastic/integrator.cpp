@@ -31,18 +31,21 @@ Motion Integrator::advance(std::int64_t step, const Motion& before, const Vector
         }
         start.now.a = problem.unloaded;
         if (const Triple& velocity = problem.definition.body.velocity; velocity != Triple{}) {
-            start.velocity = system_.coordinates_of(linear::vector_of(velocity).head(problem.dimensions()).replicate(problem.pattern.rows(), 1));
+            start.velocity = system_.coordinates_of(
+                linear::vector_of(velocity).head(problem.dimensions()).replicate(problem.pattern.rows(), 1));
         }
         return start;
     }
     const Weights k = weights(step);
     const Vector base = k.last * before.now.x + k.earlier * before.earlier_x;
-    const Inertia inertia{k.inertia, base + k.rate / k.inertia * (k.last * before.velocity + k.earlier * before.earlier_velocity)};
+    const Inertia inertia{k.inertia,
+                          base + k.rate / k.inertia * (k.last * before.velocity + k.earlier * before.earlier_velocity)};
     try {
         const Vector x = equilibrium(system_, before.now, values, inertia, &effort_);
         return {{x, values}, k.rate * (x - base), before.now.x, before.velocity, k.inertia * (x - inertia.target)};
     } catch (const RunError& error) {
-        throw RunError(fmt::format("at step {} (t = {:.6g} s): {}", step, static_cast<double>(step) * *problem.definition.time->step, error.what()));
+        throw RunError(fmt::format("at step {} (t = {:.6g} s): {}", step,
+                                   static_cast<double>(step) * *problem.definition.time->step, error.what()));
     }
 }
 
@@ -58,8 +61,10 @@ Vector Integrator::reverse(std::int64_t step, const Motion& after, Motion& by_mo
 
     const Vector momentum = system_.mass_times(multiplier);
     const Vector by_base = k.inertia * momentum - k.rate * by_motion.velocity;
-    by_motion = {{k.last * by_base + by_motion.earlier_x, 0 * after.now.a}, k.last * k.rate * momentum + by_motion.earlier_velocity,
-                 k.earlier * by_base, k.earlier * k.rate * momentum};
+    by_motion = {{k.last * by_base + by_motion.earlier_x, 0 * after.now.a},
+                 k.last * k.rate * momentum + by_motion.earlier_velocity,
+                 k.earlier * by_base,
+                 k.earlier * k.rate * momentum};
     return by_values;
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
 // The derivatives of any law, for a block of items with one in each lane. Forward mode differentiates the law at each
-// sample, and the table carries the result to the nodes. Blocks of one colour share no node, so they add without atomics.
+// sample, and the table carries the result to the nodes. Blocks of one colour share no node, so they add without
+// atomics.
 
 #include <krene/core/block.hpp>
 #include <krene/physics/elastic/laws.hpp>
@@ -51,12 +52,14 @@ class Samples {
 
 public:
     KRENE_INLINE Samples(const Energy& law, const Items& items, const Pose& pose, int run)
-        : law_(law), items_(items), block_{0, run, run * lane_count<double>, min(int{lane_count<double>}, items.count - run * lane_count<double>)} {
+        : law_(law), items_(items), block_{0, run, run * lane_count<double>,
+                                           min(int{lane_count<double>}, items.count - run * lane_count<double>)} {
         place(pose);
         for (int q = 0; q < items.samples; ++q) {
             for (int p = 0; p < Energy::values; ++p) {
                 const auto value = [&](const double* state) { return L(state[items.first_value + p]); };
-                inputs_[q][Energy::motions + p] = seeded(value(pose.state), value(pose.directions[0]), value(pose.directions[1]));
+                inputs_[q][Energy::motions + p] =
+                    seeded(value(pose.state), value(pose.directions[0]), value(pose.directions[1]));
             }
         }
         for (int a = 0; a < items.width; ++a) {
@@ -100,7 +103,8 @@ public:
         }
     }
 
-    KRENE_INLINE void add_hessian(const BlockRows& matrix) const {
+    /// `places` has the first value of each item's block for each pair of its nodes.
+    KRENE_INLINE void add_hessian(const BlockRows& matrix, const int* places) const {
         Vec<L, Energy::inputs> curvatures[Energy::motions][most];
         Vec<L, Energy::inputs> dilations[most];
         for (int q = 0; q < items_.samples; ++q) {
@@ -110,7 +114,8 @@ public:
                 KRENE_KEEP_LOOP
                 for (int j = 0; j <= i; ++j) {
                     const auto density = law_(along(once, j));
-                    curvatures[i][q][j] = curvatures[j][q][i] = highest_derivative(density.energy) + pressure_ * highest_derivative(density.dilation);
+                    curvatures[i][q][j] = curvatures[j][q][i] =
+                        highest_derivative(density.energy) + pressure_ * highest_derivative(density.dilation);
                     dilations[q][i] = density.dilation.value.tangent;
                 }
             }
@@ -130,12 +135,23 @@ public:
                 }
             }
             const Vec<L, D> resistance = law_.moduli.mean_bulk / volume_ * swellings[a];
+            double entries[most_nodes][D * D][lane_count<double>];
             for (int b = 0; b < items_.width; ++b) {
-                double entries[D * D][lane_count<double>];
+                KRENE_UNROLL
                 for (int e = 0; e < D * D; ++e) {
-                    store_lanes(entries[e], to_node(rows[e / D], b, e % D) + resistance[e / D] * swellings[b][e % D]);
+                    store_lanes(entries[b][e], to_node(rows[e / D], b, e % D) + resistance[e / D] * swellings[b][e % D]);
                 }
-                scatter(entries, a, b, matrix);
+            }
+            for (int lane = 0; lane < block_.count; ++lane) {
+                const int stride = D * (matrix.starts[node(lane, a) + 1] - matrix.starts[node(lane, a)]);
+                const int* own = places + (std::ptrdiff_t{block_.first + lane} * items_.width + a) * items_.width;
+                for (int b = 0; b < items_.width; ++b) {
+                    double* const values = matrix.values + own[b];
+                    KRENE_UNROLL
+                    for (int e = 0; e < D * D; ++e) {
+                        values[e / D * stride + e % D] += entries[b][e][lane];
+                    }
+                }
             }
         }
     }
@@ -267,22 +283,6 @@ private:
             sum = sum + weights_[q] * dot(vec<L, K>(&by_sample[q][component * K]), shares_[q][a]);
         }
         return sum;
-    }
-
-    KRENE_INLINE void scatter(const double (&entries)[D * D][lane_count<double>], int a, int b, const BlockRows& matrix) const {
-        for (int lane = 0; lane < block_.count; ++lane) {
-            const int first = matrix.starts[node(lane, a)];
-            const int length = matrix.starts[node(lane, a) + 1] - first;
-            const int column = node(lane, b);
-            int place = 0;
-            for (int left = length; left > 1; left -= left / 2) {
-                place += matrix.columns[first + place + left / 2] <= column ? left / 2 : 0;
-            }
-            KRENE_UNROLL
-            for (int e = 0; e < D * D; ++e) {
-                matrix.values[D * (D * first + e / D * length + place) + e % D] += entries[e][lane];
-            }
-        }
     }
 
     const Energy& law_;

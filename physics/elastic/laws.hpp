@@ -1,7 +1,7 @@
 #pragma once
 
-// Every energy of a soft body, once and for any scalar. Materials are written in the displacement gradient H = F - 1, so
-// that they keep their digits at the smallest strains.
+// Every energy of a soft body, once and for any scalar. Materials are written in the displacement gradient H = F - 1,
+// so that they keep their digits at the smallest strains.
 
 #include <krene/autodiff/nested.hpp>
 #include <krene/physics/elastic/terms.hpp>
@@ -155,7 +155,8 @@ template <class Material, int D>
 struct Hyperelastic : LawOf<D, D, 0> {
     KRENE_INLINE Lanes<double> thickness(const Vec<Lanes<double>, D * D>& in) const {
         const Moduli& k = this->moduli;
-        return D == 2 && k.plane_stress ? sqrt(1 + Material::thinning(Material::strain(this->gradient(in)).dilation, k)) : 1;
+        return D == 2 && k.plane_stress ? sqrt(1 + Material::thinning(Material::strain(this->gradient(in)).dilation, k))
+                                        : 1;
     }
 
     template <class T>

@@ -28,7 +28,8 @@ public:
         }
         const double scale = system_.length(start);
         Point best = now;
-        for (int iteration = 0, uphill = 0; iteration < (inertia_.factor > 0 ? 200 : 40) && now.is_valid(); ++iteration) {
+        for (int iteration = 0, uphill = 0; iteration < (inertia_.factor > 0 ? 200 : 40) && now.is_valid();
+             ++iteration) {
             ++effort_.iterations;
             const bool is_settling = take_chord(now);
             if (!is_settling && !take_newton(now)) {
@@ -69,9 +70,13 @@ private:
         return point;
     }
 
-    /// Near the solution the last factorisation still serves, for as long as its steps shrink fast.
+    /// Near the solution the last factorisation still serves, for as long as its steps shrink fast. It must be from
+    /// so near that it also vouches for the equilibrium's stability.
     bool take_chord(Point& point) {
         if (last_length_ == 0 || shift_ > 0 || !system_.is_direct()) {
+            return false;
+        }
+        if (inertia_.factor == 0 && system_.length(point.x - factorised_at_) > 0.02 * system_.length(point.x)) {
             return false;
         }
         point.step = -point.gradient;
@@ -83,11 +88,13 @@ private:
     bool take_newton(Point& point) {
         const double least_shift = std::max({shift_ / 16, 1e-5 * problem_.rate_squared, 0.1 * inertia_.factor});
         const double progress = last_length_ > 0 ? last_length_ / system_.length(point.x) : 1;
+        factorised_at_ = point.x;
         shift_ = 0;
         for (int tries = 0; tries < 16; ++tries, shift_ = std::max(6 * shift_, least_shift)) {
             ++effort_.factorisations;
             point.step = -point.gradient;
-            if (system_.factorise({point.x, values_}, inertia_.factor + shift_) && system_.solve(point.step, std::clamp(progress, 1e-4, 1e-3))) {
+            if (system_.factorise({point.x, values_}, inertia_.factor + shift_) &&
+                system_.solve(point.step, std::clamp(progress, 1e-4, 1e-3))) {
                 last_length_ = system_.length(point.step);
                 if (shift_ > 0 && last_length_ < problem_.length_of(0.01)) {
                     leave_saddle(point);
@@ -108,8 +115,10 @@ private:
             }
             mode /= system_.length(mode);
         }
-        const double curvature = mode.dot(system_.curvature({point.x, values_}, {mode, 0 * values_}).x) + inertia_.factor;
-        for (double reach = problem_.length_of(0.02); curvature < 0 && reach > last_length_ + problem_.length_of(1e-6); reach /= 2) {
+        const double curvature =
+            mode.dot(system_.curvature({point.x, values_}, {mode, 0 * values_}).x) + inertia_.factor;
+        for (double reach = problem_.length_of(0.02); curvature < 0 && reach > last_length_ + problem_.length_of(1e-6);
+             reach /= 2) {
             const Vector step = point.step - std::copysign(reach, mode.dot(point.gradient)) * mode;
             if (at(point.x + step).energy < point.energy) {
                 point.step = step;
@@ -136,6 +145,7 @@ private:
     const Vector& values_;
     const Inertia& inertia_;
     Effort& effort_;
+    Vector factorised_at_;
     double shift_ = 0;
     double last_length_ = 0; ///< Of the last step, if it was taken whole.
 };
@@ -169,10 +179,12 @@ Vector equilibrium(System& system, const Setting& start, const Vector& end, cons
             done = next;
             ++spent.load_steps;
         } else if (stride = (next - done) / 4; ++failures > 20 || stride < 1e-7 || start.a == end) {
-            throw RunError(inertia.factor > 0
-                               ? "Newton's method did not converge. Likely cause: time.step is too long, or an element is crushed"
-                               : fmt::format("Newton's method did not converge beyond {:.3g}% of the load. Likely cause: the load "
-                                             "crushes an element, or is more than the material can bear", 100 * done));
+            throw RunError(
+                inertia.factor > 0
+                    ? "Newton's method did not converge. Likely cause: time.step is too long, or an element is crushed"
+                    : fmt::format("Newton's method did not converge beyond {:.3g}% of the load. Likely cause: the load "
+                                  "crushes an element, or is more than the material can bear",
+                                  100 * done));
         }
     }
     return now.x;

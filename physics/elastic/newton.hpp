@@ -18,7 +18,8 @@ struct Effort {
 
 /// Follows a stable equilibrium from `start` to the values `end`, by Newton's method in as many steps as it takes, and
 /// returns its coordinates. Throws RunError if it cannot.
-Vector equilibrium(System& system, const Setting& start, const Vector& end, const Inertia& inertia = {}, Effort* effort = nullptr);
+Vector equilibrium(System& system, const Setting& start, const Vector& end, const Inertia& inertia = {},
+                   Effort* effort = nullptr);
 
 /// From rest.
 Vector equilibrium(System& system, const Vector& values, Effort* effort = nullptr);

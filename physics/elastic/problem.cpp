@@ -78,7 +78,10 @@ private:
 
     /// Elements that are evaluated together lie together, so that few runs share a node.
     [[nodiscard]] Terms over(Law law, const std::vector<int>& elements) const {
-        Terms terms{.law = law, .width = mesh_.width(), .samples = static_cast<int>(shapes_.samples().size()), .table = shapes_.gradients()};
+        Terms terms{.law = law,
+                    .width = mesh_.width(),
+                    .samples = static_cast<int>(shapes_.samples().size()),
+                    .table = shapes_.gradients()};
         std::vector<Triple> centroids(elements.size());
         std::ranges::transform(elements, centroids.begin(), [&](int e) { return mesh_.centroid(e); });
         for (const int k : compact_order(centroids, 8)) {
@@ -104,11 +107,14 @@ private:
         problem_.rate_squared = infinity;
         for (std::size_t k = 0; k < regions.size(); ++k) {
             if (const Region& region = regions[k]; !elements[k].empty()) {
-                Terms terms = over(region.material == Material::neo_hookean ? Law::neo_hookean : Law::st_venant_kirchhoff, elements[k]);
+                Terms terms =
+                    over(region.material == Material::neo_hookean ? Law::neo_hookean : Law::st_venant_kirchhoff,
+                         elements[k]);
                 terms.moduli = moduli_of(*region.young, *region.poisson, body.plane == Plane::stress);
                 problem_.terms.push_back(std::move(terms));
                 densities_.push_back(*region.density);
-                problem_.rate_squared = std::min(problem_.rate_squared, *region.young / (*region.density * problem_.size * problem_.size));
+                problem_.rate_squared =
+                    std::min(problem_.rate_squared, *region.young / (*region.density * problem_.size * problem_.size));
                 stiffest_ = std::max(stiffest_, *region.young);
             }
         }
@@ -117,7 +123,8 @@ private:
     void add_muscles() {
         for (std::size_t k = 0; k < definition_.muscles.size(); ++k) {
             const Muscle& muscle = definition_.muscles[k];
-            Terms& terms = problem_.terms.emplace_back(over(Law::fibre, selector_.elements(indexed_key("muscle", k), muscle)));
+            Terms& terms =
+                problem_.terms.emplace_back(over(Law::fibre, selector_.elements(indexed_key("muscle", k), muscle)));
             terms.first_value = add_number(indexed_key("muscle", k, "activation"), muscle.activation, AtRest::zero);
             add_number(indexed_key("muscle", k, "stress"), muscle.stress, AtRest::same, true);
             add_vector(indexed_key("muscle", k, "direction"), muscle.direction, AtRest::same);
@@ -136,7 +143,8 @@ private:
         for (std::size_t k = 0; k < definition_.springs.size(); ++k) {
             Spring& spring = definition_.springs[k];
             MaterialPoint ends = selector_.point(indexed_key("spring", k, "from"), spring.from);
-            const MaterialPoint to = spring.to ? selector_.point(indexed_key("spring", k, "to"), *spring.to) : MaterialPoint();
+            const MaterialPoint to =
+                spring.to ? selector_.point(indexed_key("spring", k, "to"), *spring.to) : MaterialPoint();
             for (std::size_t node = 0; node < to.nodes.size(); ++node) {
                 ends.nodes.push_back(to.nodes[node]);
                 ends.shares.push_back(-to.shares[node]);
@@ -149,7 +157,8 @@ private:
             if (!spring.anchor) {
                 problem_.names.pop_back();
             }
-            problem_.terms.push_back({Law::spring, {}, first, static_cast<int>(ends.nodes.size()), 1, ends.shares, ends.nodes, {1}});
+            problem_.terms.push_back(
+                {Law::spring, {}, first, static_cast<int>(ends.nodes.size()), 1, ends.shares, ends.nodes, {1}});
         }
     }
 
@@ -188,12 +197,15 @@ private:
             std::array<Triple, 3> sides{{{}, {}, {0, 0, d_ == 2 ? 1.0 : 0}}};
             for (const int node : terms.item(k)) {
                 for (int axis = 0; axis < d_; ++axis) {
-                    sides[axis] = sides[axis] + terms.table[entry++] * (mesh_.nodes[node] - mesh_.nodes[terms.item(k)[0]]);
+                    sides[axis] =
+                        sides[axis] + terms.table[entry++] * (mesh_.nodes[node] - mesh_.nodes[terms.item(k)[0]]);
                 }
             }
             const double jacobian = dot(cross(sides[0], sides[1]), sides[2]);
             if (const Triple& at = mesh_.nodes[terms.item(k)[0]]; !(jacobian > 0)) {
-                throw InputError("body.mesh", fmt::format("a curved element at ({:g}, {:g}, {:g}) is degenerate: it folds over", at[0], at[1], at[2]));
+                throw InputError("body.mesh",
+                                 fmt::format("a curved element at ({:g}, {:g}, {:g}) is degenerate: it folds over",
+                                             at[0], at[1], at[2]));
             }
             volume += jacobian / ((d_ == 2 ? 2 : 6) * terms.samples);
         }
@@ -293,8 +305,10 @@ private:
         std::set<std::string> names;
         for (std::size_t k = 0; k < definition_.probes.size(); ++k) {
             const auto& [name, kind, at] = definition_.probes[k];
-            Checker::require(!name.empty() && names.insert(name).second, indexed_key("probe", k, "name"), "is empty, or is already taken");
-            Checker::require(at.has_value() == (kind != Probe::Kind::center), indexed_key("probe", k, "at"), at ? "a center probe takes no place" : "is missing");
+            Checker::require(!name.empty() && names.insert(name).second, indexed_key("probe", k, "name"),
+                             "is empty, or is already taken");
+            Checker::require(at.has_value() == (kind != Probe::Kind::center), indexed_key("probe", k, "at"),
+                             at ? "a center probe takes no place" : "is missing");
             const MaterialPoint point = at ? selector_.point(indexed_key("probe", k, "at"), *at) : center();
             add_shares(entries, point, static_cast<int>(offsets.size()));
             const Triple offset = kind == Probe::Kind::displacement ? Triple{} : position_of(point);
@@ -319,8 +333,10 @@ private:
         }
         for (const auto& [parameter, min, max] : definition_.actuations) {
             const std::string key = indexed_key("actuation", problem_.actuated.size());
-            Checker::require(numbers.contains(parameter), key + ".parameter", fmt::format("the scene has no \"{}\"; it has {:.600}", parameter, listing));
-            Checker::require(std::ranges::count(problem_.actuated, numbers[parameter]) == 0, key + ".parameter", "is named twice");
+            Checker::require(numbers.contains(parameter), key + ".parameter",
+                             fmt::format("the scene has no \"{}\"; it has {:.600}", parameter, listing));
+            Checker::require(std::ranges::count(problem_.actuated, numbers[parameter]) == 0, key + ".parameter",
+                             "is named twice");
             Checker::require(min < max && std::isfinite(max - min), key + ".max", "must be above min");
             problem_.actuated.push_back(numbers[parameter]);
         }

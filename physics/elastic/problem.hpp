@@ -11,8 +11,8 @@ using linear::Matrix;
 using linear::Sparse;
 using linear::Vector;
 
-/// A definition, checked and discretised. With u the displacements, node by node, and a the values, the potential energy
-/// is that of the terms less u . loads a. A fixed unknown is its entry of pins a.
+/// A definition, checked and discretised. With u the displacements, node by node, and a the values, the potential
+/// energy is that of the terms less u . loads a. A fixed unknown is its entry of pins a.
 struct Problem {
     /// Some consecutive values, by their key in a scene.
     struct Named {

@@ -18,7 +18,10 @@ Sparse motions_of(const VolumeMesh& mesh) {
     const std::vector<int> pieces = pieces_of(mesh);
     std::vector<Box> boxes(std::ranges::max(pieces) + 1, empty_box);
     if (boxes.size() > 256) {
-        throw InputError("body", fmt::format("the mesh is in {} separate pieces, and the limit is 256. Do its elements share their nodes?", boxes.size()));
+        throw InputError(
+            "body",
+            fmt::format("the mesh is in {} separate pieces, and the limit is 256. Do its elements share their nodes?",
+                        boxes.size()));
     }
     for (std::size_t node = 0; node < pieces.size(); ++node) {
         grow(boxes[pieces[node]], mesh.nodes[node]);
@@ -84,8 +87,11 @@ void require_held(const Problem& problem) {
         return;
     }
     if (const Index free = unresisted(problem, motions_of(problem.mesh)).cols(); free > 0) {
-        throw InputError("pin", fmt::format("the body is loaded but {}, so it has no equilibrium. Add a [[pin]], or [time] to let it move",
-                                            problem.pins.nonZeros() == 0 ? "not pinned" : fmt::format("its pins leave {} rigid motions free", free)));
+        throw InputError(
+            "pin",
+            fmt::format("the body is loaded but {}, so it has no equilibrium. Add a [[pin]], or [time] to let it move",
+                        problem.pins.nonZeros() == 0 ? "not pinned"
+                                                     : fmt::format("its pins leave {} rigid motions free", free)));
     }
 }
 

@@ -16,12 +16,15 @@ namespace {
 
 /// Of the point of an element that is near to `at`, and is `at` itself if that lies within.
 Barycentric coordinates_in(const VolumeMesh& mesh, int e, const Triple& at) {
-    const auto from_point = [&](int corner) { return mesh.nodes[mesh.element(e)[corner % (mesh.dimensions + 1)]] - at; };
+    const auto from_point = [&](int corner) {
+        return mesh.nodes[mesh.element(e)[corner % (mesh.dimensions + 1)]] - at;
+    };
     Barycentric weights{};
     double sum = 0;
     for (int k = 0; k <= mesh.dimensions; ++k) {
         const Triple normal = cross(from_point(k + 1), from_point(k + 2));
-        const double opposite = mesh.dimensions == 2 ? normal[2] : (k % 2 == 0 ? 1 : -1) * dot(normal, from_point(k + 3));
+        const double opposite =
+            mesh.dimensions == 2 ? normal[2] : (k % 2 == 0 ? 1 : -1) * dot(normal, from_point(k + 3));
         sum += weights[k] = std::max(opposite, 0.0);
     }
     std::ranges::for_each(weights, [&](double& weight) { weight /= sum; });
@@ -33,7 +36,8 @@ Barycentric coordinates_in(const VolumeMesh& mesh, int e, const Triple& at) {
 Selector::Selector(const VolumeMesh& mesh) : mesh_(mesh), bounds_(bounds(mesh)) {}
 
 const VolumeMesh::Group* Selector::group_of(const std::string& key, const Selection& selection) const {
-    if (std::ranges::count(std::array{!selection.box, !selection.sphere, !selection.cylinder, !selection.group}, false) != 1) {
+    if (std::ranges::count(std::array{!selection.box, !selection.sphere, !selection.cylinder, !selection.group},
+                           false) != 1) {
         throw InputError(key, "expected exactly one of box, sphere, cylinder, group");
     }
     if (selection.group && !mesh_.groups.contains(*selection.group)) {
@@ -55,13 +59,16 @@ bool Selector::holds(const Selection& selection, const Triple& point) const {
     if (selection.cylinder) {
         const auto& [from, to, radius] = *selection.cylinder;
         const double along = dot(point - from, unit(to - from));
-        return along >= -slack && along <= length(to - from) + slack && length(point - from - along * unit(to - from)) <= radius + slack;
+        return along >= -slack && along <= length(to - from) + slack &&
+               length(point - from - along * unit(to - from)) <= radius + slack;
     }
-    return std::ranges::min(point - selection.box->min) >= -slack && std::ranges::max(point - selection.box->max) <= slack;
+    return std::ranges::min(point - selection.box->min) >= -slack &&
+           std::ranges::max(point - selection.box->max) <= slack;
 }
 
 std::string Selector::extent() const {
-    return fmt::format("The body reaches from ({:g}) to ({:g})", fmt::join(std::span(bounds_.min).first(mesh_.dimensions), ", "),
+    return fmt::format("The body reaches from ({:g}) to ({:g})",
+                       fmt::join(std::span(bounds_.min).first(mesh_.dimensions), ", "),
                        fmt::join(std::span(bounds_.max).first(mesh_.dimensions), ", "));
 }
 
@@ -88,7 +95,8 @@ std::vector<int> Selector::nodes(const std::string& key, const Selection& select
             if (const int edge = static_cast<int>(k % mesh_.width()) - mesh_.dimensions - 1; edge >= 0) {
                 const auto corners = mesh_.corners(static_cast<int>(k / mesh_.width()));
                 const auto [a, b] = std::minmax(corners[simplex_edges[edge][0]], corners[simplex_edges[edge][1]]);
-                if (only_points ? edges.contains({-1, -1, a}) && edges.contains({-1, -1, b}) : edges.contains({-1, a, b})) {
+                if (only_points ? edges.contains({-1, -1, a}) && edges.contains({-1, -1, b})
+                                : edges.contains({-1, a, b})) {
                     found.insert(mesh_.connectivity[k]);
                 }
             }

@@ -62,7 +62,8 @@ std::vector<double> ShapeFunctions::mean_products() const {
             mean *= ++powers[corners[k]] / static_cast<double>(corners_ + k);
         }
         for (std::size_t pair = 0; pair < result.size(); ++pair) {
-            result[pair] += mean * forms_[pair / forms_.size()][corners[0]][corners[1]] * forms_[pair % forms_.size()][corners[2]][corners[3]];
+            result[pair] += mean * forms_[pair / forms_.size()][corners[0]][corners[1]] *
+                            forms_[pair % forms_.size()][corners[2]][corners[3]];
         }
     }
     return result;

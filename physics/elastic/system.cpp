@@ -15,7 +15,8 @@ void System::set_up(std::unique_ptr<Assembly> assembly, const Sparse& pins, cons
     probes_ = probes;
     probed_pins_.resize(probes.rows(), pins.cols());
     for (Index row = 0; row < probes.rows(); ++row) {
-        probed_pins_.row(row) = inner(problem_.pins, inner(problem_.probes, Vector::Unit(probes.rows(), row))).transpose();
+        probed_pins_.row(row) =
+            inner(problem_.pins, inner(problem_.probes, Vector::Unit(probes.rows(), row))).transpose();
     }
 }
 
@@ -40,7 +41,8 @@ Setting System::curvature(const Setting& at, const Setting& direction) {
     Vector result(state.size());
     assembly_->gradient(span_of(state), {span_of(along)}, span_of(result));
     const Vector forces = result.head(pins_.rows());
-    return {gathered(forces) - times(loads_, direction.a), result.tail(at.a.size()) + inner(pins_, forces) - inner(loads_, direction.x)};
+    return {gathered(forces) - times(loads_, direction.a),
+            result.tail(at.a.size()) + inner(pins_, forces) - inner(loads_, direction.x)};
 }
 
 Vector System::third_derivative(const Setting& at, const Setting& first, const Setting& second) {
@@ -63,12 +65,14 @@ Setting System::by_probes(const Vector& by_values) const {
 }
 
 std::unique_ptr<Assembly> assembly_of(const Problem& problem) {
-    return std::make_unique<Assembly>(problem.dimensions(), problem.mesh.nodes, problem.terms, problem.values.size(), problem.pattern, problem.masses, problem.fixed);
+    return std::make_unique<Assembly>(problem.dimensions(), problem.mesh.nodes, problem.terms, problem.values.size(),
+                                      problem.pattern, problem.masses, problem.fixed);
 }
 
 FullSystem::FullSystem(const Problem& problem) : System(problem), is_free_(problem.unknowns()) {
     std::ranges::transform(problem.fixed, is_free_.begin(), [](char fixed) { return fixed != 0 ? 0 : 1; });
-    set_up(assembly_of(problem), problem.pins, is_free_.asDiagonal() * problem.loads, problem.probes * is_free_.asDiagonal());
+    set_up(assembly_of(problem), problem.pins, is_free_.asDiagonal() * problem.loads,
+           problem.probes * is_free_.asDiagonal());
 }
 
 bool FullSystem::factorise(const Setting& at, double shift) {
@@ -111,8 +115,10 @@ Matrix FullSystem::stresses(const Setting& at) const {
         for (std::size_t place = 0; place < terms.nodes.size(); ++place) {
             counts[terms.nodes[place]] += terms.law == Law::fibre ? 0 : 1; // A muscle adds to its material.
             for (int sample = 0; sample < terms.samples; ++sample) {
-                const auto stress = std::span(at_samples).subspan(9 * (place / terms.width * terms.samples + sample), 9);
-                sums.col(terms.nodes[place]) += to_nodes[place % terms.width * terms.samples + sample] * linear::vector_of(stress);
+                const auto stress =
+                    std::span(at_samples).subspan(9 * (place / terms.width * terms.samples + sample), 9);
+                sums.col(terms.nodes[place]) +=
+                    to_nodes[place % terms.width * terms.samples + sample] * linear::vector_of(stress);
             }
         }
     }

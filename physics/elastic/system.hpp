@@ -83,9 +83,13 @@ public:
 
     [[nodiscard]] bool factorise(const Setting& at, double shift) override;
     [[nodiscard]] bool solve(Eigen::Ref<Matrix> columns, double tolerance = 1e-11) override;
-    [[nodiscard]] bool is_direct() const override { return problem().definition.solver.linear == LinearSolver::cholesky; }
+    [[nodiscard]] bool is_direct() const override {
+        return problem().definition.solver.linear == LinearSolver::cholesky;
+    }
 
-    [[nodiscard]] Vector mass_times(const Vector& x) const override { return gathered(linear::times(problem().mass, x)); }
+    [[nodiscard]] Vector mass_times(const Vector& x) const override {
+        return gathered(linear::times(problem().mass, x));
+    }
     [[nodiscard]] Vector lifted(const Vector& x) const override { return x; }
     [[nodiscard]] Vector coordinates_of(const Vector& displacement) const override { return gathered(displacement); }
 

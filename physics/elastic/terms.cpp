@@ -45,7 +45,8 @@ std::vector<std::vector<int>> coloured_runs(const Terms& terms, int run, int nod
         const std::size_t first = colours.size();
         std::vector<std::uint64_t> taken(nodes);
         std::erase_if(waiting, [&](int k) {
-            const auto own = std::span(terms.nodes).subspan(k * length, std::min(length, terms.nodes.size() - k * length));
+            const auto own =
+                std::span(terms.nodes).subspan(k * length, std::min(length, terms.nodes.size() - k * length));
             std::uint64_t around = 0;
             for (const int node : own) {
                 around |= taken[node];

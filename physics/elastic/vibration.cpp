@@ -33,7 +33,8 @@ Modes vibration_modes(FullSystem& system, int count) {
     if (wanted <= 0) {
         return {Vector::Zero(count), rigid.leftCols(count), count};
     }
-    const Index width = std::min<Index>(wanted, 2 + problem.dimensions() * (1 + std::ranges::max(pieces_of(problem.mesh))) / 3 * 2);
+    const Index width =
+        std::min<Index>(wanted, 2 + problem.dimensions() * (1 + std::ranges::max(pieces_of(problem.mesh))) / 3 * 2);
     Matrix basis = rigid;
     Matrix projected;
     Matrix image = without(rigid, problem.mass, solved(system, times(problem.mass, noise(system.size(), width, 1))));
@@ -45,10 +46,17 @@ Modes vibration_modes(FullSystem& system, int count) {
             ritz = symmetric_spectrum(projected);
             const Index found = std::min(wanted, known);
             const Vector residuals = block.cols() == 0 ? Vector::Zero(found).eval()
-                : times(inner(block, times(problem.mass, image)), ritz.vectors.bottomLeftCorner(image.cols(), found)).colwise().norm().transpose().eval();
+                                                       : times(inner(block, times(problem.mass, image)),
+                                                               ritz.vectors.bottomLeftCorner(image.cols(), found))
+                                                             .colwise()
+                                                             .norm()
+                                                             .transpose()
+                                                             .eval();
             if ((residuals.array() <= 1e-5 * ritz.values.head(found).array()).all()) {
-                Modes modes{Vector::Zero(rigid.cols() + found), beside(rigid, times(basis.rightCols(known), ritz.vectors.leftCols(found))), rigid.cols()};
-                modes.frequencies.tail(found) = (ritz.values.head(found).array().inverse() - shift).max(0).sqrt() / (2 * std::numbers::pi);
+                Modes modes{Vector::Zero(rigid.cols() + found),
+                            beside(rigid, times(basis.rightCols(known), ritz.vectors.leftCols(found))), rigid.cols()};
+                modes.frequencies.tail(found) =
+                    (ritz.values.head(found).array().inverse() - shift).max(0).sqrt() / (2 * std::numbers::pi);
                 return modes;
             }
         }
@@ -74,14 +82,16 @@ Matrix static_response(FullSystem& system, const Modes& modes, const Matrix& for
     const Matrix balanced = forces - times(mass, times(rigid, inner(rigid, forces)));
     Matrix response = Matrix::Zero(forces.rows(), forces.cols());
     for (int sweep = 0; sweep < 3; ++sweep) { // Each takes back the shift's share of the last.
-        response = without(rigid, mass, solved(system, balanced + shift_for(system.problem(), modes.rigid) * times(mass, response)));
+        response = without(rigid, mass,
+                           solved(system, balanced + shift_for(system.problem(), modes.rigid) * times(mass, response)));
     }
     return response;
 }
 
 double natural_step(const Problem& problem) {
     FullSystem system(problem);
-    const double frequency = vibration_modes(system, static_cast<int>(rigid_modes(problem).cols()) + 1).frequencies.tail(1).sum();
+    const double frequency =
+        vibration_modes(system, static_cast<int>(rigid_modes(problem).cols()) + 1).frequencies.tail(1).sum();
     const double end = problem.definition.time.value().end;
     return end / (100 * std::clamp(std::ceil(end * frequency / 2), 2.0, 100.0));
 }

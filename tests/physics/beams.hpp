@@ -29,14 +29,17 @@ inline elastic::Definition busy_beam(int dimensions, unsigned variant) {
     elastic::Definition definition = beam(dimensions, 1, 0.25, 4 - dimensions);
     definition.body.order = variant % 4 == 1 ? 1 : 2;
     definition.body.poisson = variant % 4 == 2 ? 0.495 : 0.3;
-    definition.body.plane = dimensions == 3 ? std::nullopt : std::optional(variant % 4 == 3 ? elastic::Plane::stress : elastic::Plane::strain);
+    definition.body.plane = dimensions == 3
+                                ? std::nullopt
+                                : std::optional(variant % 4 == 3 ? elastic::Plane::stress : elastic::Plane::strain);
     definition.regions = {{{.box = Box{{0.5, -1, -z}, {1, 1, z}}}, elastic::Material::st_venant_kirchhoff, 2e6}};
     definition.gravity = {1, -6, z};
     definition.pins[0].displacement = {0.02, 0.01, 0.01 * z};
     definition.loads = {{{0.8, 0.03, 0.02 * z}, {20, 30, 10 * z}}};
     definition.tractions = {{section(1), {500, -200, 100 * z}}};
-    definition.springs = {{.from = {0.3, 0.1, 0}, .to = Triple{0.9, 0.11, 0.05 * z}, .stiffness = 3000, .rest_length = 0.5},
-                          {.from = {1, 0, 0}, .anchor = Triple{1.2, 0.5, 0.1 * z}, .stiffness = 500}};
+    definition.springs = {
+        {.from = {0.3, 0.1, 0}, .to = Triple{0.9, 0.11, 0.05 * z}, .stiffness = 3000, .rest_length = 0.5},
+        {.from = {1, 0, 0}, .anchor = Triple{1.2, 0.5, 0.1 * z}, .stiffness = 500}};
     definition.muscles = {{{.box = Box{{0, -1, -z}, {0.6, 0, z}}}, {1, 0.2, 0.1 * z}, 1e5, 0.3}};
     definition.colliders = {{.plane = elastic::HalfSpace{{1, -0.13, 0}, {0.02, 1, 0.01 * z}}, .stiffness = 1e5},
                             {.sphere = Sphere{{0.5, -0.42, 0}, 0.3}, .stiffness = 1e5}};

@@ -37,6 +37,15 @@ Frame frame_of(const Definition& definition) {
     return frame;
 }
 
+Values probes_at(const Definition& definition, double time) {
+        const auto problem = make_problem(definition);
+        const auto model = make_model(problem, problem->values);
+        while (!model->reached(time)) {
+            model->step(time);
+        }
+    return model->sample_probes();
+}
+
 const Values& field(const Frame& frame, int number) {
     return std::get<Values>(frame.fields.at(number).values);
 }
@@ -55,7 +64,9 @@ TEST(Elastic, EachDerivativeMatchesDifferencesOfTheOneBefore) {
         const Setting second = random(3, 0.05);
         const auto difference = [&](const Setting& along, const auto& function) {
             constexpr double h = 1e-6;
-            return Vector((function({at.x + h * along.x, at.a + h * along.a}) - function({at.x - h * along.x, at.a - h * along.a})) / (2 * h));
+            return Vector((function({at.x + h * along.x, at.a + h * along.a}) -
+                           function({at.x - h * along.x, at.a - h * along.a})) /
+                          (2 * h));
         };
         Vector gradient;
         const auto energy = [&](const Setting& s) { return Vector(Vector::Constant(1, system.energy(s, gradient))); };
@@ -64,8 +75,9 @@ TEST(Elastic, EachDerivativeMatchesDifferencesOfTheOneBefore) {
         EXPECT_NEAR(difference({first.x, 0 * at.a}, energy)[0] / slope(at).dot(first.x), 1, 1e-6);
         EXPECT_TRUE(curvature(at).isApprox(difference(first, slope), 1e-7));
         EXPECT_TRUE(system.third_derivative(at, first, second).isApprox(difference(second, curvature), 1e-6));
-        factorise_stable(system, at, 1e5);
-        EXPECT_TRUE(solved(system, system.curvature(at, {first.x, 0 * at.a}).x + 1e5 * system.mass_times(first.x)).isApprox(first.x, 1e-9));
+        factorise_stable(system, at, 1e7);
+        EXPECT_TRUE(solved(system, system.curvature(at, {first.x, 0 * at.a}).x + 1e7 * system.mass_times(first.x))
+                        .isApprox(first.x, 1e-9));
     }
 }
 
@@ -78,7 +90,8 @@ TEST(Elastic, AUniformStretchHasItsClosedFormInThreeDimensionsAndInPlaneStress) 
         definition.body.order = 1 + static_cast<int>(variant / 2 % 2);
         definition.body.poisson = nu;
         definition.body.plane = d == 2 ? std::optional(Plane::stress) : std::nullopt;
-        definition.pins = {{section(0), {}, {true, false, false}}, {section(1), {0.5, 0, 0}, {true, false, false}},
+        definition.pins = {{section(0), {}, {true, false, false}},
+                           {section(1), {0.5, 0, 0}, {true, false, false}},
                            {{.box = Box{{0, 0, 0}, {1, 0, 0}}}, {}, {false, true, true}},
                            {{.box = Box{{0, 0.5, 0}, {0, 0.5, 0}}}, {}, {d == 2, false, true}}};
         definition.probes[0].at = Triple{1, 0.5, 0};
@@ -101,7 +114,8 @@ TEST(Elastic, CantileverFrequenciesConverge) {
         Definition definition = beam(2, 1, 0.01, across);
         definition.body.order = order;
         definition.body.plane = Plane::stress;
-        const Vector exact = Eigen::Array3d(1.875104, 4.694091, 7.854757).square() * std::sqrt(1e6 * 1e-4 / 12 / 1000) / (2 * pi);
+        const Vector exact =
+            Eigen::Array3d(1.875104, 4.694091, 7.854757).square() * std::sqrt(1e6 * 1e-4 / 12 / 1000) / (2 * pi);
         const Vector errors = (frequencies_of(definition, 3).cwiseQuotient(exact).array() - 1).abs();
         EXPECT_TRUE((errors.array() < last.array() / 4).all()) << errors;
         last = errors;
@@ -194,12 +208,15 @@ TEST(Elastic, FrequenciesScaleAsTheRootOfTheModulus) {
 TEST(Elastic, ModesEqualThoseOfDenseMatrices) {
     const Problem problem(busy_beam(2, 1));
     FullSystem system(problem);
-    const Matrix basis = linear::principal_directions(system.coordinates_of(Vector::Ones(system.size())).asDiagonal(), Matrix(), problem.mass, system.size());
+    const Matrix basis = linear::principal_directions(system.coordinates_of(Vector::Ones(system.size())).asDiagonal(),
+                                                      Matrix(), problem.mass, system.size());
     Matrix forces = basis;
     for (Index k = 0; k < basis.cols(); ++k) {
-        forces.col(k) = system.curvature({Vector::Zero(system.size()), problem.unloaded}, {basis.col(k), 0 * problem.values}).x;
+        forces.col(k) =
+            system.curvature({Vector::Zero(system.size()), problem.unloaded}, {basis.col(k), 0 * problem.values}).x;
     }
-    const Vector exact = linear::symmetric_spectrum(linear::inner(basis, forces)).values.reverse().cwiseSqrt() / (2 * pi);
+    const Vector exact =
+        linear::symmetric_spectrum(linear::inner(basis, forces)).values.reverse().cwiseSqrt() / (2 * pi);
     EXPECT_TRUE(vibration_modes(system, 7).frequencies.isApprox(exact.head(7), 1e-9));
     const Vector all = vibration_modes(system, 300).frequencies;
     ASSERT_EQ(all.size(), exact.size());
@@ -247,28 +264,38 @@ TEST(Elastic, ASpringAndAMuscleShortenABarAsTheirForcesPredict) {
     EXPECT_NEAR(probes_of(definition)[0], std::sqrt(1 - 2 * 2e4 / 1e6) - 1, 1e-10);
     definition.muscles.clear();
     definition.springs = {{.from = {1, 0, 0}, .anchor = Triple{2, 0, 0}, .stiffness = 100, .rest_length = 0.9}};
-    EXPECT_NEAR(probes_of(definition)[0] / (10 / (1e4 + 100)), 1, 0.05);
+    const double stretch = probes_of(definition)[0];
+    definition.springs.clear();
+    definition.loads = {{{1, 0, 0}, {100 * (1 - stretch - 0.9), 0, 0}}};
+    EXPECT_NEAR(probes_of(definition)[0] / stretch, 1, 1e-8);
 }
 
-TEST(ElasticDynamics, ABeamSwingsAtItsFrequencyAndTheErrorFallsWithTheSquareOfTheStep) {
+TEST(ElasticDynamics, ABeamSwingsAtItsFrequency) {
     Definition definition = beam(2, 1, 0.1, 1);
     definition.gravity = {0, -0.01, 0};
     const double sag = probes_of(definition)[1];
     const double period = 1 / frequencies_of(definition, 1)[0];
-    const auto tip_at = [&](double time, std::optional<double> step) {
-        definition.time = {time, step};
-        const auto problem = make_problem(definition);
-        const auto model = make_model(problem, problem->values);
-        while (!model->reached(time)) {
-            model->step(time);
-        }
-        return model->sample_probes()[1] / sag;
+    const auto tip_at = [&](double time) {
+        definition.time = {time};
+        return probes_at(definition, time)[1] / sag;
     };
-    EXPECT_NEAR(tip_at(2.5 * period, {}), 2, 0.05);
-    EXPECT_NEAR(tip_at(3.25 * period, {}), 1, 0.1);
-    definition.body.damping = 3;
-    const double fine = tip_at(period / 4, period / 3200);
-    EXPECT_NEAR((tip_at(period / 4, period / 400) - fine) / (tip_at(period / 4, period / 800) - fine), 4.2, 1.5);
+    EXPECT_NEAR(tip_at(2.5 * period), 2, 0.05);
+    EXPECT_NEAR(tip_at(3.25 * period), 1, 0.1);
+}
+
+TEST(ElasticDynamics, TheErrorOnADampedOscillatorFallsWithTheSquareOfTheStep) {
+    Definition definition = beam(2, 0.1, 0.1, 1); // A rigid 10 kg, with omega = 10 / s.
+    definition.body.young = 1e11;
+    definition.body.damping = 12;
+    definition.body.velocity = {1, 0, 0};
+    definition.pins = {{{.box = definition.body.box}, {}, {false, true, false}}};
+    definition.springs = {{.from = {0.05, 0, 0}, .anchor = Triple{5, 0, 0}, .stiffness = 1000}};
+    const auto error = [&](double step) {
+        definition.time = {0.2, step};
+        return probes_at(definition, 0.2)[0] - std::exp(-6 * 0.2) * std::sin(8 * 0.2) / 8;
+    };
+    EXPECT_LT(std::abs(error(1e-3)), 1e-5);
+    EXPECT_NEAR(error(2e-3) / error(1e-3), 4, 0.2);
 }
 
 TEST(ElasticDynamics, AFreeBodyFliesOnItsParabolaAndComesToRestOnAFloor) {
@@ -279,18 +306,10 @@ TEST(ElasticDynamics, AFreeBodyFliesOnItsParabolaAndComesToRestOnAFloor) {
     definition.colliders = {{.plane = HalfSpace{{0, -0.1, 0}, {0, 1, 0}}}};
     definition.probes = {{"center", Probe::Kind::center}};
     definition.time = {.end = 3, .step = 0.002};
-    const auto center_at = [&](double time) {
-        const auto problem = make_problem(definition);
-        const auto model = make_model(problem, problem->values);
-        while (!model->reached(time)) {
-            model->step(time);
-        }
-        return model->sample_probes();
-    };
-    EXPECT_THAT(center_at(0.3), Pointwise(DoubleNear(5e-5), {0.5, 0.15}));
+    EXPECT_THAT(probes_at(definition, 0.3), Pointwise(DoubleNear(5e-5), {0.5, 0.15}));
     definition.body.damping = 10;
     const double squeeze = 1e4 * square(0.2) / (3 * 1e6 / (1 - 0.09));
-    EXPECT_THAT(center_at(3), Pointwise(DoubleNear(1e-5), {0.3, -squeeze - 2000 / (100 * 1e6 / 0.2)}));
+    EXPECT_THAT(probes_at(definition, 3), Pointwise(DoubleNear(1e-5), {0.3, -squeeze - 2000 / (100 * 1e6 / 0.2)}));
 }
 
 TEST(Elastic, GradientsMatchCentralDifferencesAtEquilibriumAndThroughTime) {
@@ -318,14 +337,16 @@ TEST(Elastic, BadValuesAreRefusedWithTheCause) {
     const std::vector<std::pair<std::string, void (*)(Definition&)>> cases{
         {"body.poisson: must be above -1 and below 0.5", [](Definition& d) { d.body.poisson = 0.5; }},
         {"region[0].young: must be positive", [](Definition& d) { d.regions[0].young = 0; }},
-        {"pin[0]: selects no node. The body reaches from (0, -0.125) to (1, 0.125)", [](Definition& d) { d.pins = {{section(-1)}}; }},
+        {"pin[0]: selects no node. The body reaches from (0, -0.125) to (1, 0.125)",
+         [](Definition& d) { d.pins = {{section(-1)}}; }},
         {"pin[0].group: the mesh has no group", [](Definition& d) { d.pins = {{{.group = "wall"}}}; }},
         {"pin: the body is loaded but not pinned", [](Definition& d) { d.pins.clear(); }},
         {"leave 1 rigid motions free", [](Definition& d) { d.springs.clear(), d.pins[0].axes[1] = false; }},
         {"traction[0]: selects no whole face", [](Definition& d) { d.tractions[0].box = section(0.5).box; }},
         {"load[0].at: is 1 m outside the body", [](Definition& d) { d.loads[0].at = {2, 0, 0}; }},
         {"spring[0]: expected exactly one", [](Definition& d) { d.springs[0].to.reset(); }},
-        {"actuation[0].parameter: the scene has no \"gravity\"", [](Definition& d) { d.actuations = {{"gravity", 0, 1}}; }},
+        {"actuation[0].parameter: the scene has no \"gravity\"",
+         [](Definition& d) { d.actuations = {{"gravity", 0, 1}}; }},
         {"body.spacing: gives", [](Definition& d) { d.body.spacing = 1e-6; }},
     };
     for (const auto& [message, spoil] : cases) {

@@ -1,5 +1,6 @@
 // Steps against a plain all-pairs version of the equations in docs/sph.md, which shares no code with the solver.
 
+#include <krene/core/math/vec.hpp>
 #include <krene/tests/physics/sph_support.hpp>
 #include <krene/tests/random.hpp>
 

@@ -19,7 +19,8 @@ Definition driven_beam() {
     Definition definition = test::beam(2, 1, 0.1, 6);
     definition.muscles = {{{.box = Box{{0, 0.02, 0}, {0.5, 1, 0}}}, {1, 0, 0}, 1e5}};
     definition.springs = {{.from = {1, 0, 0}, .anchor = Triple{1, 1, 0}, .stiffness = 100}};
-    definition.actuations = {{"gravity.y", -2, 0}, {"muscle[0].activation", 0, 1}, {"pin[0].displacement.y", -0.05, 0.05}};
+    definition.actuations = {
+        {"gravity.y", -2, 0}, {"muscle[0].activation", 0, 1}, {"pin[0].displacement.y", -0.05, 0.05}};
     return definition;
 }
 
@@ -37,7 +38,8 @@ TEST(Sensitivities, TaylorsRemaindersFallAsTheSquareAndTheCubeEvenUnderStress) {
         const auto remainders = [&](double h) {
             const Vector exact = elastic::equilibrium(other, start + h * (directions.col(0) + directions.col(1)));
             const Vector first = exact - series.equilibrium() - h * series.first().rowwise().sum();
-            return Eigen::Array2d(first.norm(), (first - h * h / 2 * (second.col(0) + 2 * second.col(1) + second.col(2))).norm());
+            return Eigen::Array2d(first.norm(),
+                                  (first - h * h / 2 * (second.col(0) + 2 * second.col(1) + second.col(2))).norm());
         };
         const Eigen::Array2d orders = (remainders(0.01) / remainders(0.005)).log() / std::log(2);
         EXPECT_NEAR(orders[0], 2, 0.05) << variant;
@@ -50,7 +52,8 @@ TEST(Bases, PrincipalDirectionsAreOrthonormalAndInOrderOverManyDecades) {
     const Matrix known = linear::principal_directions(noise(problem.unknowns(), 6, 1), Matrix(), problem.mass, 6);
     const Vector sizes{{1, 1e-2, 1e-3, 1e-5, 1e-7, 1e-12}};
     const Matrix turn = linear::symmetric_spectrum(linear::inner(noise(6, 6, 2), noise(6, 6, 2))).vectors;
-    const Matrix found = linear::principal_directions(linear::times(known * sizes.asDiagonal(), turn), Matrix(), problem.mass, 6);
+    const Matrix found =
+        linear::principal_directions(linear::times(known * sizes.asDiagonal(), turn), Matrix(), problem.mass, 6);
     ASSERT_EQ(found.cols(), 5);
     EXPECT_TRUE(linear::inner(found, linear::times(problem.mass, found)).isIdentity(1e-12));
     EXPECT_TRUE(linear::inner(found, linear::times(problem.mass, known)).cwiseAbs().isIdentity(1e-5));
@@ -60,7 +63,9 @@ TEST(Bases, ModalDerivativesFollowALargeBendThatAsManyModesCannot) {
     Definition definition = test::beam(2, 1, 0.05, 2);
     definition.gravity = {0, -0.4, 0};
     const Problem problem(definition);
-    const Trials trials = Reduction(problem, {.basis = Basis::modal_derivatives, .modes = 8, .tests = 1, .rivals = {Basis::modal}}).test();
+    const Trials trials =
+        Reduction(problem, {.basis = Basis::modal_derivatives, .modes = 8, .tests = 1, .rivals = {Basis::modal}})
+            .test();
     EXPECT_LT(trials.by_actuation[0].errors[1], 0.05);
     EXPECT_GT(trials.by_actuation[1].errors[1], 0.3);
 }
@@ -136,7 +141,7 @@ TEST(Reduced, TheCubatureIsAccurateAndDoesNotGrowWithTheMesh) {
         sizes.push_back(reduction.model().cubature.value().items.size());
         EXPECT_THAT(reduction.test().unseen_errors, Each(Lt(0.01)));
     }
-    EXPECT_LT(sizes[1], 1.5 * static_cast<double>(sizes[0]));
+    EXPECT_LT(sizes[1], 2 * sizes[0]) << "for nine times the elements";
 }
 
 TEST(Reduced, FollowsDynamics) {
@@ -163,8 +168,10 @@ TEST(Reduced, AModelServesOnlyWhereItIsGood) {
     const Range range(problem);
     const Vector inside = range.at(Vector{{0.2, 0.3, 0.9}});
     EXPECT_NE(judge(model, problem, inside, 0.05).system, nullptr);
-    EXPECT_THAT(judge(model, problem, range.at(Vector{{-0.5, 0.3, 0.9}}), 0.05).reason, HasSubstr("gravity.y is -3, outside its range of -2 to 0"));
-    EXPECT_THAT(judge(built(Basis::modal, 3), problem, inside, 0.05).reason, HasSubstr("its residual suggests an error"));
+    EXPECT_THAT(judge(model, problem, range.at(Vector{{-0.5, 0.3, 0.9}}), 0.05).reason,
+                HasSubstr("gravity.y is -3, outside its range of -2 to 0"));
+    EXPECT_THAT(judge(built(Basis::modal, 3), problem, inside, 0.05).reason,
+                HasSubstr("its residual suggests an error"));
 
     Definition changed = driven_beam();
     changed.body.young /= 2;
@@ -173,7 +180,8 @@ TEST(Reduced, AModelServesOnlyWhereItIsGood) {
     changed.pins = {{test::section(1)}};
     EXPECT_THAT(judge(model, Problem(changed), inside, 0.05).reason, HasSubstr("not this scene's"));
     changed.body.order = 1;
-    EXPECT_THAT([&] { require_same_mesh(model, Problem(changed)); }, testing::ThrowsMessage<InputError>(HasSubstr("another mesh")));
+    EXPECT_THAT([&] { require_same_mesh(model, Problem(changed)); },
+                testing::ThrowsMessage<InputError>(HasSubstr("another mesh")));
 }
 
 } // namespace

@@ -16,12 +16,37 @@ struct ElementType {
 };
 
 /// Gmsh's types 1 to 31.
-constexpr std::array<ElementType, 31> element_types{{
-    {1, 2}, {2, 3}, {2, 4, "quadrangle"}, {3, 4}, {3, 8, "hexahedron"}, {3, 6, "prism"}, {3, 5, "pyramid"}, {1, 3}, {2, 6},
-    {2, 9, "quadrangle"}, {3, 10}, {3, 27, "hexahedron"}, {3, 18, "prism"}, {3, 14, "pyramid"}, {0, 1}, {2, 8, "quadrangle"},
-    {3, 20, "hexahedron"}, {3, 15, "prism"}, {3, 13, "pyramid"}, {2, 9, "cubic triangle"}, {2, 10, "cubic triangle"},
-    {2, 12, "quartic triangle"}, {2, 15, "quartic triangle"}, {2, 15, "quintic triangle"}, {2, 21, "quintic triangle"},
-    {1, 4}, {1, 5}, {1, 6}, {3, 20, "cubic tetrahedron"}, {3, 35, "quartic tetrahedron"}, {3, 56, "quintic tetrahedron"}}};
+constexpr std::array<ElementType, 31> element_types{{{1, 2},
+                                                     {2, 3},
+                                                     {2, 4, "quadrangle"},
+                                                     {3, 4},
+                                                     {3, 8, "hexahedron"},
+                                                     {3, 6, "prism"},
+                                                     {3, 5, "pyramid"},
+                                                     {1, 3},
+                                                     {2, 6},
+                                                     {2, 9, "quadrangle"},
+                                                     {3, 10},
+                                                     {3, 27, "hexahedron"},
+                                                     {3, 18, "prism"},
+                                                     {3, 14, "pyramid"},
+                                                     {0, 1},
+                                                     {2, 8, "quadrangle"},
+                                                     {3, 20, "hexahedron"},
+                                                     {3, 15, "prism"},
+                                                     {3, 13, "pyramid"},
+                                                     {2, 9, "cubic triangle"},
+                                                     {2, 10, "cubic triangle"},
+                                                     {2, 12, "quartic triangle"},
+                                                     {2, 15, "quartic triangle"},
+                                                     {2, 15, "quintic triangle"},
+                                                     {2, 21, "quintic triangle"},
+                                                     {1, 4},
+                                                     {1, 5},
+                                                     {1, 6},
+                                                     {3, 20, "cubic tetrahedron"},
+                                                     {3, 35, "quartic tetrahedron"},
+                                                     {3, 56, "quintic tetrahedron"}}};
 
 class GmshReader {
 public:

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace krene::io::detail {
 namespace {
 
@@ -13,10 +15,16 @@ struct CellSection {
     const char* unsupported = "";
 };
 
-const std::map<std::string, CellSection> cell_sections{
-    {"edges", {1, 2}}, {"edgesp2", {1, 3}}, {"triangles", {2, 3}}, {"trianglesp2", {2, 6}}, {"tetrahedra", {3, 4}},
-    {"tetrahedrap2", {3, 10}}, {"quadrilaterals", {2, 4, "quadrilateral"}}, {"hexahedra", {3, 8, "hexahedron"}},
-    {"prisms", {3, 6, "prism"}}, {"pyramids", {3, 5, "pyramid"}}};
+const std::map<std::string, CellSection> cell_sections{{"edges", {1, 2}},
+                                                       {"edgesp2", {1, 3}},
+                                                       {"triangles", {2, 3}},
+                                                       {"trianglesp2", {2, 6}},
+                                                       {"tetrahedra", {3, 4}},
+                                                       {"tetrahedrap2", {3, 10}},
+                                                       {"quadrilaterals", {2, 4, "quadrilateral"}},
+                                                       {"hexahedra", {3, 8, "hexahedron"}},
+                                                       {"prisms", {3, 6, "prism"}},
+                                                       {"pyramids", {3, 5, "pyramid"}}};
 
 void read_vertices(Tokens& in, int dimensions, MeshListing& listing) {
     for (std::int64_t left = in.integer("a count", 0); left > 0; --left) {
@@ -35,8 +43,11 @@ void read_cells(Tokens& in, const CellSection& section, MeshListing& listing) {
         for (std::int64_t& node : nodes) {
             node = in.integer();
         }
-        listing.cells.push_back({section.dimensions, number, std::move(nodes),
-                                 {numbered_group(section.dimensions, in.integer())}, section.unsupported});
+        listing.cells.push_back({section.dimensions,
+                                 number,
+                                 std::move(nodes),
+                                 {numbered_group(section.dimensions, in.integer())},
+                                 section.unsupported});
     }
 }
 
@@ -57,6 +68,9 @@ MeshListing list_medit(std::string_view bytes, const std::string& file_name) {
         } else if (!is_skipping) {
             in.refuse(fmt::format("expected a keyword, found \"{:.40}\"; a count is wrong", word));
         }
+        if (word == "end") {
+            return listing;
+        }
         if (word == "dimension") {
             dimensions = static_cast<int>(in.integer("the dimension", 2, 3));
         } else if (word == "vertices") {
@@ -64,6 +78,10 @@ MeshListing list_medit(std::string_view bytes, const std::string& file_name) {
         } else if (section != cell_sections.end()) {
             read_cells(in, section->second, listing);
         }
+    }
+    // Some programs write no End.
+    if (std::ranges::count(listing.cells, dimensions, &MeshListing::Cell::dimensions) == 0) {
+        in.refuse("the file is cut short");
     }
     return listing;
 }

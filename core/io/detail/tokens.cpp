@@ -59,7 +59,8 @@ void Tokens::skip_past(std::string_view marker) {
 
 double Tokens::real() {
     double value = binary_ ? take<double>() : 0;
-    if (const std::string_view text = binary_ ? "" : word(); (!binary_ && !parse(text, value)) || !std::isfinite(value)) {
+    if (const std::string_view text = binary_ ? "" : word();
+        (!binary_ && !parse(text, value)) || !std::isfinite(value)) {
         refuse(fmt::format("expected a finite number, found \"{:.40}\"", text));
     }
     return value;

@@ -54,7 +54,8 @@ private:
     }
 
     std::int64_t parsed_integer();
-    [[nodiscard]] std::int64_t in_range(std::int64_t value, std::string_view name, std::int64_t low, std::int64_t high) const;
+    [[nodiscard]] std::int64_t in_range(std::int64_t value, std::string_view name, std::int64_t low,
+                                        std::int64_t high) const;
 
     std::string_view bytes_;
     const std::string& file_name_;

@@ -113,10 +113,12 @@ LOOKUP_TABLE default
 constexpr const char* tetgen_nodes = "6 3 0 0\n0 0 0 0\n1 1 0 0\n2 5 5 5 # unused\n3 0 1 0\n4 0 0 1\n5 1 1 1\n";
 constexpr const char* tetgen_elements = "2 4 1\n0 0 1 3 4 1\n1 3 1 4 5 2.0\n";
 
-const std::map<std::string, std::string> samples{{"a.msh", gmsh_2}, {"b.MSH", gmsh_4}, {"c.mesh", medit}, {"d.vtk", legacy_vtk}, {"e.ele", tetgen_elements}};
+const std::map<std::string, std::string> samples{
+    {"a.msh", gmsh_2}, {"b.MSH", gmsh_4}, {"c.mesh", medit}, {"d.vtk", legacy_vtk}, {"e.ele", tetgen_elements}};
 
 VolumeMesh read(std::string_view bytes, const std::string& name) {
-    return io::read_volume_mesh(name, [&](const std::string& wanted) { return std::string(wanted == name ? bytes : tetgen_nodes); });
+    return io::read_volume_mesh(
+        name, [&](const std::string& wanted) { return std::string(wanted == name ? bytes : tetgen_nodes); });
 }
 
 double measure_of(const VolumeMesh& mesh) {
@@ -153,8 +155,10 @@ TEST(VolumeReader, GroupsKeepTheirNames) {
 }
 
 TEST(VolumeReader, AReversedQuadraticElementKeepsEachNodeOnItsEdge) {
-    const VolumeMesh mesh = read("$MeshFormat 2.2 0 8 $EndMeshFormat $Nodes 10 1 0 0 0 2 0 2 0 3 2 0 0 4 0 0 2 5 0 1 0 6 1 1 0 7 1 0 0 "
-                                 "8 0 0 1 9 1 0 1 10 0 1 1 $EndNodes $Elements 1 1 11 0 1 2 3 4 5 6 7 8 9 10 $EndElements", "a.msh");
+    const VolumeMesh mesh =
+        read("$MeshFormat 2.2 0 8 $EndMeshFormat $Nodes 10 1 0 0 0 2 0 2 0 3 2 0 0 4 0 0 2 5 0 1 0 6 1 1 0 7 1 0 0 "
+             "8 0 0 1 9 1 0 1 10 0 1 1 $EndNodes $Elements 1 1 11 0 1 2 3 4 5 6 7 8 9 10 $EndElements",
+             "a.msh");
     const VolumeMesh rebuilt = with_order(with_order(mesh, 1), 2);
     EXPECT_DOUBLE_EQ(measure_of(mesh), 8.0 / 6);
     for (int k = 0; k < 10; ++k) {
@@ -207,12 +211,18 @@ TEST(VolumeReader, ReferenceMeshesHaveTheirListedSizes) {
         GTEST_SKIP() << "KRENE_REFERENCE_DATA is not set";
     }
     const std::vector<std::tuple<std::string, int, double>> listed{
-        {"tri2d_kangaroo_fine_v22_binary.msh", 2700, 0.903518}, {"tri2d_snake_v41_binary.msh", 6156, 39548},
-        {"tri2d_walker.obj", 310, 10}, {"tri2d_circle_in_square_medit.mesh", 932, 1}, {"tet_bar2523_v41_ascii.msh", 2523, 5},
-        {"tet_msh_tetra_v22_ascii.msh", 127, 0.0182792}, {"tet_elbow_medit.mesh", 8161, 8.77362e-4},
-        {"tet_octahedron.node", 1224, 85.3333}, {"tet_cube96_appended.vtu", 96, 8}};
+        {"tri2d_kangaroo_fine_v22_binary.msh", 2700, 0.903518},
+        {"tri2d_snake_v41_binary.msh", 6156, 39548},
+        {"tri2d_walker.obj", 310, 10},
+        {"tri2d_circle_in_square_medit.mesh", 932, 1},
+        {"tet_bar2523_v41_ascii.msh", 2523, 5},
+        {"tet_msh_tetra_v22_ascii.msh", 127, 0.0182792},
+        {"tet_elbow_medit.mesh", 8161, 8.77362e-4},
+        {"tet_octahedron.node", 1224, 85.3333},
+        {"tet_cube96_appended.vtu", 96, 8}};
     for (const auto& [name, elements, measure] : listed) {
-        const VolumeMesh mesh = io::read_volume_mesh(data / "meshes" / name, [](const std::string& path) { return read_text(path); });
+        const VolumeMesh mesh =
+            io::read_volume_mesh(data / "meshes" / name, [](const std::string& path) { return read_text(path); });
         EXPECT_EQ(mesh.elements(), elements) << name;
         EXPECT_NEAR(measure_of(mesh) / measure, 1, 2e-5) << name;
         if (name.ends_with("binary.msh")) {
@@ -238,8 +248,10 @@ TEST(GridMesh, FillsItsBoxAndCarvesRoundShapes) {
 TEST(Hdf5, KeepsEveryKindOfDatasetAndNoticesDamage) {
     std::vector<double> reals(6000);
     std::iota(reals.begin(), reals.end(), 0.25);
-    const io::Datasets given{{"cube", {{10, 20, 30}, reals}}, {"none", {{0}, std::vector<double>()}},
-                             {"number", {{}, std::vector<std::int64_t>{-7}}}, {"text", {{}, "größe"}}};
+    const io::Datasets given{{"cube", {{10, 20, 30}, reals}},
+                             {"none", {{0}, std::vector<double>()}},
+                             {"number", {{}, std::vector<std::int64_t>{-7}}},
+                             {"text", {{}, "größe"}}};
     std::string bytes = io::to_hdf5(given);
     const io::Datasets back = io::from_hdf5(bytes);
     for (const auto& [name, dataset] : given) {
