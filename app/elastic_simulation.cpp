@@ -169,15 +169,14 @@ void describe(Simulation& simulation, const Problem& problem) {
     simulation.title =
         fmt::format("a soft body in {}D, of {} elements, by {}", definition.dimensions,
                     problem.mesh.order == 1 ? "linear" : "quadratic",
-                    definition.solver.linear == elastic::LinearSolver::cholesky ? "Cholesky" : "conjugate gradients");
+                    problem.solver == elastic::LinearSolver::cholesky ? "Cholesky" : "conjugate gradients");
     simulation.series = {"body"};
     simulation.outcomes = problem.probe_columns;
     simulation.counts = {{.name = "elements", .value = problem.mesh.elements()}, {.name = "nodes", .value = nodes}};
     simulation.derived = {{.name = "size", .value = problem.size, .unit = "m"},
                           {.name = "mass", .value = problem.total_mass, .unit = "kg"}};
     simulation.time_step = definition.time ? definition.time->step.value() : 0;
-    simulation.memory_bytes =
-        static_cast<std::int64_t>(bytes_for(definition, problem.mesh.elements(), *definition.solver.linear));
+    simulation.memory_bytes = static_cast<std::int64_t>(bytes_for(definition, problem.mesh.elements(), problem.solver));
     simulation.frame_file_bytes = io::vtu_bytes(nodes, 104 * nodes + 4 * std::ssize(problem.mesh.connectivity));
     simulation.probe_columns = std::ssize(problem.probe_columns);
 }

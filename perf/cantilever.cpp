@@ -39,7 +39,7 @@ std::vector<double> Cantilever::displacements() const {
 
 std::vector<double> Cantilever::frequencies() const {
     const elastic::Problem problem(definition_);
-    elastic::FullSystem system(problem);
+    elastic::FullSystem system(problem, problem.solver_for_modes);
     const linear::Vector result = vibration_modes(system, 10).frequencies;
     return {result.begin(), result.end()};
 }

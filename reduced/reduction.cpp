@@ -119,9 +119,10 @@ Matrix Reduction::basis_of(Basis kind, int size, Vector& frequencies) {
     } else if (kind > Basis::pod) {
         basis = actuation_basis(full_, size, kind == Basis::actuation ? 2 : 1);
     } else {
-        const elastic::Modes modes = vibration_modes(full_, size);
+        FullSystem system(problem_, problem_.solver_for_modes);
+        const elastic::Modes modes = vibration_modes(system, size);
         frequencies = modes.frequencies;
-        basis = modal_basis(full_, modes, size, kind == Basis::modal_derivatives);
+        basis = modal_basis(system, modes, size, kind == Basis::modal_derivatives);
     }
     if (basis.cols() == 0) {
         throw RunError("the basis is empty: nothing moves the body");

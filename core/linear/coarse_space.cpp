@@ -8,8 +8,7 @@ namespace krene::linear {
 CoarseSpace::CoarseSpace(const Pattern& pattern, int dimensions, const std::vector<Triple>& nodes)
     : fine_(pattern), dimensions_(dimensions),
       cluster_size_(std::max(32, pattern.rows() / (dimensions == 2 ? 40'000 : 3000))),
-      order_(compact_order(nodes, cluster_size_)), cluster_of_(nodes.size()),
-      shapes_(nodes.size() * dimensions * motions()) {
+      order_(compact_order(nodes, cluster_size_)), cluster_of_(nodes.size()), shapes_(nodes.size() * dimensions * 6) {
     for (int k = 0; k < pattern.rows(); ++k) {
         cluster_of_[order_[k]] = k / cluster_size_;
     }
@@ -41,13 +40,13 @@ void CoarseSpace::project_cluster(int cluster, std::span<const double> values, d
             const int column = m * (coarse_.place(cluster, cluster_of_[other]) - coarse_.starts[cluster]);
             for (int axis = 0; axis < d; ++axis) {
                 for (int j = 0; j < m; ++j) {
-                    moved[column + j] += values[start + d * entry + axis] * shapes_[(other * d + axis) * m + j];
+                    moved[column + j] += values[start + d * entry + axis] * shapes_[(other * d + axis) * 6 + j];
                 }
             }
         }
         for (int i = 0; i < m; ++i) {
             for (int j = 0; j < width; ++j) {
-                rows[i * width + j] += shapes_[(node * d + k % d) * m + i] * moved[j];
+                rows[i * width + j] += shapes_[(node * d + k % d) * 6 + i] * moved[j];
             }
         }
     }
@@ -61,7 +60,7 @@ void CoarseSpace::project_cluster(int cluster, std::span<const double> values, d
 bool CoarseSpace::factorise(std::span<const double> values, std::span<const double> positions,
                             std::span<const char> fixed) {
     const int d = dimensions_;
-    for (int node = 0, k = 0; node < fine_.rows(); ++node) {
+    for (int node = 0; node < fine_.rows(); ++node) {
         const int first = cluster_of_[node] * cluster_size_;
         Triple arm{};
         for (int axis = 0; axis < d; ++axis) {
@@ -69,7 +68,8 @@ bool CoarseSpace::factorise(std::span<const double> values, std::span<const doub
         }
         for (int entry = 0; entry < d * motions(); ++entry) {
             const int axis = entry / motions();
-            shapes_[k++] = fixed[node * d + axis] != 0 ? 0 : rigid_motion(d, entry % motions(), arm, axis);
+            shapes_[(node * d + axis) * 6 + entry % motions()] =
+                fixed[node * d + axis] != 0 ? 0 : rigid_motion(d, entry % motions(), arm, axis);
         }
     }
     const std::size_t block = static_cast<std::size_t>(motions()) * motions();

@@ -20,8 +20,9 @@ public:
     /// Cluster k is the nodes `order()[k * cluster_size()]` onward.
     [[nodiscard]] int cluster_size() const { return cluster_size_; }
     [[nodiscard]] const std::vector<int>& order() const { return order_; }
+    [[nodiscard]] const std::vector<int>& cluster_of() const { return cluster_of_; }
 
-    /// For each unknown, how each motion of its cluster moves it.
+    /// For each unknown, how each motion of its cluster moves it. There are six, of which 2D uses three.
     [[nodiscard]] const std::vector<double>& shapes() const { return shapes_; }
 
     /// Projects the matrix onto the motions about the nodes' present `positions`, which leave `fixed` unknowns alone.

@@ -20,6 +20,7 @@ struct ConjugateGradients::State {
     Kokkos::View<int*> starts;
     Kokkos::View<int*> columns;
     Kokkos::View<int*> order;
+    Kokkos::View<int*> cluster_of;
     Crs matrix;
     Reals shapes;
     Reals inverse_diagonal;
@@ -32,10 +33,11 @@ struct ConjugateGradients::State {
 
     State(const Pattern& pattern, int axes, const std::vector<Triple>& nodes)
         : space(pattern, axes, nodes), dimensions(axes), size(pattern.rows() * axes),
-          order(to_device("clusters", space.order())), shapes("coarse motions", space.shapes().size()),
-          inverse_diagonal("inverse diagonal", size), coarse("coarse residual", space.clusters() * space.motions()),
-          solution("solution", size), residual("residual", size), direction("search direction", size),
-          scratch("conjugate gradients", size), sum("dot product", blocks_of<double>({size})) {
+          order(to_device("clusters", space.order())), cluster_of(to_device("clusters by node", space.cluster_of())),
+          shapes("coarse motions", space.shapes().size()), inverse_diagonal("inverse diagonal", size),
+          coarse("coarse residual", space.clusters() * space.motions()), solution("solution", size),
+          residual("residual", size), direction("search direction", size), scratch("conjugate gradients", size),
+          sum("dot product", blocks_of<double>({size})) {
         const Pattern whole = pattern.expanded(axes);
         starts = to_device("row starts", whole.starts);
         columns = to_device("columns", whole.columns);
@@ -71,32 +73,35 @@ struct ConjugateGradients::State {
         const int m = space.motions();
         const int run = space.cluster_size();
         const int* const nodes = order.data();
-        const double* const motions = shapes.data();
+        const int* const homes = cluster_of.data();
+        const auto* const motions = reinterpret_cast<const Vec<double, 6>*>(shapes.data());
         const double* const inverse = inverse_diagonal.data();
         const double* const from = residual.data();
         double* const small = coarse.data();
         double* const to = scratch.data();
         Kokkos::parallel_for(
-            "restrict", coarse.size(), KOKKOS_LAMBDA(int k) {
-                double total = 0;
-                for (int place = k / m * run; place < min(k / m * run + run, n / d); ++place) {
+            "restrict", space.clusters(), KOKKOS_LAMBDA(int cluster) {
+                Vec<double, 6> total{};
+                for (int place = cluster * run; place < min(cluster * run + run, n / d); ++place) {
                     for (int row = nodes[place] * d; row < nodes[place] * d + d; ++row) {
-                        total += motions[row * m + k % m] * from[row];
+                        total += from[row] * motions[row];
                     }
                 }
-                small[k] = total;
+                for (int j = 0; j < m; ++j) {
+                    small[cluster * m + j] = total[j];
+                }
             });
         const auto on_host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, coarse);
         space.solve({on_host.data(), on_host.size()});
         Kokkos::deep_copy(coarse, on_host);
         Kokkos::parallel_for(
-            "prolong", n / d, KOKKOS_LAMBDA(int place) {
-                for (int row = nodes[place] * d; row < nodes[place] * d + d; ++row) {
-                    double total = inverse[row] * from[row];
-                    for (int j = 0; j < m; ++j) {
-                        total += motions[row * m + j] * small[place / run * m + j];
-                    }
-                    to[row] = total;
+            "prolong", n / d, KOKKOS_LAMBDA(int node) {
+                Vec<double, 6> amounts{};
+                for (int j = 0; j < 6; ++j) {
+                    amounts[j] = j < m ? small[homes[node] * m + j] : 0;
+                }
+                for (int row = node * d; row < node * d + d; ++row) {
+                    to[row] = inverse[row] * from[row] + krene::dot(motions[row], amounts);
                 }
             });
     }

@@ -27,6 +27,23 @@ void for_each_run(Index rows, const Work& work) {
     for_each_on_host("dense algebra", runs_in(rows), [&](int k) { work(k, k * run, std::min(run, rows - k * run)); });
 }
 
+/// Each group of columns lies by row, and so takes one pass over `a`, with a vector instruction for each entry.
+template <int Width>
+void multiply_in_groups(const Sparse& a, const MatrixView& b, Matrix& result, Index& done) {
+    for (; done + Width <= b.cols(); done += Width) {
+        const Eigen::Matrix<double, Width, Eigen::Dynamic> group = b.middleCols<Width>(done).transpose();
+        for_each_run(a.rows(), [&](int, Index first, Index rows) {
+            for (Index row = first; row < first + rows; ++row) {
+                auto sum = Eigen::Vector<double, Width>::Zero().eval();
+                for (Sparse::InnerIterator entry(a, row); entry; ++entry) {
+                    sum += entry.value() * group.col(entry.col());
+                }
+                result.block<1, Width>(row, done) = sum.transpose();
+            }
+        });
+    }
+}
+
 } // namespace
 
 Sparse sparse(Index rows, Index columns, const Entries& entries) {
@@ -49,17 +66,12 @@ Matrix times(const MatrixView& a, const MatrixView& b) {
 }
 
 Matrix times(const Sparse& a, const MatrixView& b) {
-    // By row, all the columns of `b` take one pass over `a`.
-    using ByRow = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-    const ByRow wide = b.cols() < 8 ? ByRow() : ByRow(b);
     Matrix result(a.rows(), b.cols());
-    for_each_run(a.rows(), [&](int, Index first, Index rows) {
-        if (b.cols() < 8) {
-            result.middleRows(first, rows).noalias() = a.middleRows(first, rows) * b;
-        } else {
-            result.middleRows(first, rows) = ByRow(a.middleRows(first, rows) * wide);
-        }
-    });
+    Index done = 0;
+    multiply_in_groups<8>(a, b, result, done);
+    multiply_in_groups<4>(a, b, result, done);
+    multiply_in_groups<2>(a, b, result, done);
+    multiply_in_groups<1>(a, b, result, done);
     return result;
 }
 

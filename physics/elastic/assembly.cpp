@@ -41,18 +41,20 @@ struct DeviceTerms {
 };
 
 Kokkos::View<int*> places_of(const Items& items, int d, const BlockRows& matrix) {
-    const auto places = allocate_view<Kokkos::View<int*>>("places in the Hessian", std::int64_t{items.count} * items.width * items.width);
-    Kokkos::parallel_for("places in the Hessian", items.count * items.width, KOKKOS_LAMBDA(int k) {
-        const int first = matrix.starts[items.nodes[k]];
-        for (int b = 0; b < items.width; ++b) {
-            const int column = items.nodes[k / items.width * items.width + b];
-            int place = 0;
-            for (int left = matrix.starts[items.nodes[k] + 1] - first; left > 1; left -= left / 2) {
-                place += matrix.columns[first + place + left / 2] <= column ? left / 2 : 0;
+    const auto places = allocate_view<Kokkos::View<int*>>("places in the Hessian",
+                                                          std::int64_t{items.count} * items.width * items.width);
+    Kokkos::parallel_for(
+        "places in the Hessian", items.count * items.width, KOKKOS_LAMBDA(int k) {
+            const int first = matrix.starts[items.nodes[k]];
+            for (int b = 0; b < items.width; ++b) {
+                const int column = items.nodes[k / items.width * items.width + b];
+                int place = 0;
+                for (int left = matrix.starts[items.nodes[k] + 1] - first; left > 1; left -= left / 2) {
+                    place += matrix.columns[first + place + left / 2] <= column ? left / 2 : 0;
+                }
+                places(k * items.width + b) = d * (d * first + place);
             }
-            places(k * items.width + b) = d * (d * first + place);
-        }
-    });
+        });
     return places;
 }
 
@@ -238,7 +240,8 @@ linear::MatrixValues Assembly::hessian(std::span<const double> state, double shi
     copy_to(s.states[0], state.data());
     Kokkos::deep_copy(s.values, 0);
     for (const DeviceTerms& terms : s.terms) {
-        s.run<Lanes<double>>("Hessian", terms, AddHessian{{s.starts.data(), s.columns.data(), s.values.data()}, terms.places.data()});
+        s.run<Lanes<double>>("Hessian", terms,
+                             AddHessian{{s.starts.data(), s.columns.data(), s.values.data()}, terms.places.data()});
     }
     s.add_masses_and_pins(shift);
     Kokkos::deep_copy(s.host_values, s.values);

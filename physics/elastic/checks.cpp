@@ -108,18 +108,8 @@ double unknowns_of(const Definition& definition, double elements) {
            (definition.body.order == 1 ? 1 : 1 << definition.dimensions);
 }
 
-/// A factor of n unknowns takes n^1.5 operations in 2D and n^2 in 3D, where iteration takes about n.
-LinearSolver best_solver(const Definition& definition, double elements) {
-    const double most = definition.dimensions == 2 ? 3e6 : linear::Cholesky::is_supernodal() ? 40'000 : 5000;
-    const bool is_small = unknowns_of(definition, elements) <= most / (platform().device.empty() ? 1 : 4);
-    const bool fits =
-        bytes_for(definition, elements, LinearSolver::cholesky) < 0.5 * static_cast<double>(available_memory());
-    return is_small && fits ? LinearSolver::cholesky : LinearSolver::conjugate_gradients;
-}
-
-void settle_solver(Definition& definition, double elements, const char* key) {
-    definition.solver.linear = definition.solver.linear.value_or(best_solver(definition, elements));
-    const double bytes = bytes_for(definition, elements, *definition.solver.linear);
+void require_room(const Definition& definition, double elements, const char* key) {
+    const double bytes = bytes_for(definition, elements, solver_for(definition, elements, false));
     const auto available = static_cast<double>(available_memory());
     Checker::require(
         bytes <= available && unknowns_of(definition, elements) <= 2e7, key,
@@ -142,7 +132,7 @@ VolumeMesh meshed_box(const Checker& checker, Definition& definition) {
     Checker::require(elements <= 4e7, "body.spacing",
                      fmt::format("gives {:.3g} elements, and the limit is 4e7", elements));
     if (body.parts.empty()) {
-        settle_solver(definition, elements, "body.spacing");
+        require_room(definition, elements, "body.spacing");
         return grid_mesh(definition.dimensions, *body.box, cells);
     }
     std::vector<Shape> shapes;
@@ -167,6 +157,21 @@ double bytes_for(const Definition& definition, double elements, LinearSolver sol
     return n * (400 + 26 * row + (solver == LinearSolver::cholesky ? 16 * row + 8 * factor : 0));
 }
 
+/// A factor of n unknowns takes n^1.5 operations in 2D and n^2 in 3D. Iteration takes about n for each solve, and
+/// several times as many for rubber.
+LinearSolver solver_for(const Definition& definition, double elements, bool many_solves) {
+    const auto is_rubber = [](const auto& part) { return part.poisson > 0.47; };
+    const bool iterates_slowly = is_rubber(definition.body) || std::ranges::any_of(definition.regions, is_rubber);
+    const double most = (definition.dimensions == 2          ? 3e6
+                         : linear::Cholesky::is_supernodal() ? 30'000
+                                                             : 4000) *
+                        (many_solves ? 20 : 1) * (iterates_slowly ? 5 : 1) / (platform().device.empty() ? 1 : 4);
+    const bool fits =
+        bytes_for(definition, elements, LinearSolver::cholesky) < 0.5 * static_cast<double>(available_memory());
+    return definition.solver.linear.value_or(
+        unknowns_of(definition, elements) <= most && fits ? LinearSolver::cholesky : LinearSolver::conjugate_gradients);
+}
+
 VolumeMesh checked_mesh(Definition& definition) {
     Stage stage;
     stage.dimensions = definition.dimensions;
@@ -179,7 +184,7 @@ VolumeMesh checked_mesh(Definition& definition) {
         Checker::check_time(definition.time->end, definition.time->step);
     }
     VolumeMesh mesh = definition.body.mesh ? *definition.body.mesh : meshed_box(checker, definition);
-    settle_solver(definition, mesh.elements(), "body");
+    require_room(definition, mesh.elements(), "body");
     for (Triple& node : mesh.nodes) {
         node = definition.body.scale * node;
     }

@@ -36,7 +36,7 @@ public:
 
     [[nodiscard]] Footprint footprint() const override {
         const Definition& definition = problem_->definition;
-        return {static_cast<std::int64_t>(bytes_for(definition, problem_->mesh.elements(), *definition.solver.linear)),
+        return {static_cast<std::int64_t>(bytes_for(definition, problem_->mesh.elements(), problem_->solver)),
                 8 * (5 * system_->size() + values_.size()), 1};
     }
 

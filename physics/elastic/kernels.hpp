@@ -139,7 +139,8 @@ public:
             for (int b = 0; b < items_.width; ++b) {
                 KRENE_UNROLL
                 for (int e = 0; e < D * D; ++e) {
-                    store_lanes(entries[b][e], to_node(rows[e / D], b, e % D) + resistance[e / D] * swellings[b][e % D]);
+                    store_lanes(entries[b][e],
+                                to_node(rows[e / D], b, e % D) + resistance[e / D] * swellings[b][e % D]);
                 }
             }
             for (int lane = 0; lane < block_.count; ++lane) {

@@ -357,7 +357,10 @@ private:
 
 } // namespace
 
-Problem::Problem(Definition given) : definition(std::move(given)), mesh(checked_mesh(definition)) {
+Problem::Problem(Definition given)
+    : definition(std::move(given)), mesh(checked_mesh(definition)),
+      solver(solver_for(definition, mesh.elements(), false)),
+      solver_for_modes(solver_for(definition, mesh.elements(), true)) {
     Builder(*this).build();
 }
 

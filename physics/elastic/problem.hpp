@@ -25,8 +25,10 @@ struct Problem {
     /// Throws InputError with the key at fault.
     explicit Problem(Definition given);
 
-    Definition definition; ///< With every default filled in, but for the time step.
+    Definition definition; ///< With every default filled in, but for the time step and the linear solver.
     VolumeMesh mesh;
+    LinearSolver solver;
+    LinearSolver solver_for_modes;
     std::vector<Terms> terms;
     linear::Pattern pattern;
 

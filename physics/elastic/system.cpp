@@ -69,7 +69,8 @@ std::unique_ptr<Assembly> assembly_of(const Problem& problem) {
                                       problem.pattern, problem.masses, problem.fixed);
 }
 
-FullSystem::FullSystem(const Problem& problem) : System(problem), is_free_(problem.unknowns()) {
+FullSystem::FullSystem(const Problem& problem, std::optional<LinearSolver> solver)
+    : System(problem), solver_(solver.value_or(problem.solver)), is_free_(problem.unknowns()) {
     std::ranges::transform(problem.fixed, is_free_.begin(), [](char fixed) { return fixed != 0 ? 0 : 1; });
     set_up(assembly_of(problem), problem.pins, is_free_.asDiagonal() * problem.loads,
            problem.probes * is_free_.asDiagonal());

@@ -79,13 +79,11 @@ std::unique_ptr<Assembly> assembly_of(const Problem& problem);
 /// Every unknown of the mesh is a coordinate. Those of pinned nodes stay zero. The problem must outlive it.
 class FullSystem final : public System {
 public:
-    explicit FullSystem(const Problem& problem);
+    explicit FullSystem(const Problem& problem, std::optional<LinearSolver> solver = {});
 
     [[nodiscard]] bool factorise(const Setting& at, double shift) override;
     [[nodiscard]] bool solve(Eigen::Ref<Matrix> columns, double tolerance = 1e-11) override;
-    [[nodiscard]] bool is_direct() const override {
-        return problem().definition.solver.linear == LinearSolver::cholesky;
-    }
+    [[nodiscard]] bool is_direct() const override { return solver_ == LinearSolver::cholesky; }
 
     [[nodiscard]] Vector mass_times(const Vector& x) const override {
         return gathered(linear::times(problem().mass, x));
@@ -100,6 +98,7 @@ private:
     [[nodiscard]] Vector spread(const Vector& x) const override { return x; }
     [[nodiscard]] Vector gathered(const Vector& forces) const override { return forces.cwiseProduct(is_free_); }
 
+    LinearSolver solver_;
     Vector is_free_;
     std::optional<linear::Cholesky> cholesky_;
     std::optional<linear::ConjugateGradients> iteration_;

@@ -38,6 +38,7 @@ Modes vibration_modes(FullSystem& system, int count) {
     Matrix basis = rigid;
     Matrix projected;
     Matrix image = without(rigid, problem.mass, solved(system, times(problem.mass, noise(system.size(), width, 1))));
+    Matrix weighted_image;
     for (Spectrum ritz;;) {
         const Matrix block = principal_directions(image, basis, problem.mass, width, 1e-11);
         const Index known = projected.rows();
@@ -46,7 +47,7 @@ Modes vibration_modes(FullSystem& system, int count) {
             ritz = symmetric_spectrum(projected);
             const Index found = std::min(wanted, known);
             const Vector residuals = block.cols() == 0 ? Vector::Zero(found).eval()
-                                                       : times(inner(block, times(problem.mass, image)),
+                                                       : times(inner(block, weighted_image),
                                                                ritz.vectors.bottomLeftCorner(image.cols(), found))
                                                              .colwise()
                                                              .norm()
@@ -66,7 +67,8 @@ Modes vibration_modes(FullSystem& system, int count) {
         basis.conservativeResize(Eigen::NoChange, basis.cols() + block.cols());
         basis.rightCols(block.cols()) = block;
         image = without(rigid, problem.mass, solved(system, times(problem.mass, block)));
-        const Matrix couplings = inner(basis.rightCols(known + block.cols()), times(problem.mass, image));
+        weighted_image = times(problem.mass, image);
+        const Matrix couplings = inner(basis.rightCols(known + block.cols()), weighted_image);
         projected.conservativeResize(couplings.rows(), couplings.rows());
         projected.rightCols(block.cols()) = couplings;
         projected.bottomRows(block.cols()) = couplings.transpose();
@@ -89,7 +91,7 @@ Matrix static_response(FullSystem& system, const Modes& modes, const Matrix& for
 }
 
 double natural_step(const Problem& problem) {
-    FullSystem system(problem);
+    FullSystem system(problem, problem.solver_for_modes);
     const double frequency =
         vibration_modes(system, static_cast<int>(rigid_modes(problem).cols()) + 1).frequencies.tail(1).sum();
     const double end = problem.definition.time.value().end;

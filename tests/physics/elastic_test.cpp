@@ -38,11 +38,11 @@ Frame frame_of(const Definition& definition) {
 }
 
 Values probes_at(const Definition& definition, double time) {
-        const auto problem = make_problem(definition);
-        const auto model = make_model(problem, problem->values);
-        while (!model->reached(time)) {
-            model->step(time);
-        }
+    const auto problem = make_problem(definition);
+    const auto model = make_model(problem, problem->values);
+    while (!model->reached(time)) {
+        model->step(time);
+    }
     return model->sample_probes();
 }
 
