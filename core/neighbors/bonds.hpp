@@ -132,7 +132,7 @@ struct Rewirer {
                 pad(item, min(count, to.stride - width));
             }
             to.counts[item] = min(count, to.stride - width);
-            longest.join({count});
+            longest.join(Longest{count});
         }
         then(to, block);
     }

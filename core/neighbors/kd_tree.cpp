@@ -229,7 +229,7 @@ int copy_points(const Points<Real, D>& points, const Periodicity<Real, D>& perio
             const auto position = periodicity.wrapped(given);
             for (int a = 0; a < D; ++a) {
                 if (const unsigned outside = lane_bits(!(abs(given[a]) < Real(1e18))); outside != 0) {
-                    result.join({block.first + lowest_bit(outside)});
+                    result.join(FirstBad{block.first + lowest_bit(outside)});
                 }
                 store_lanes(to[a] + block.first, position[a]);
             }

@@ -59,11 +59,13 @@ private:
         std::vector<double> touching;
     };
 
+    using Member = Vec<double, 3> BodyState<double>::*;
+
     /// A probe reads consecutive components of one member.
     struct Gauge {
         int column;
         int body;
-        Vec<double, 3> BodyState<double>::* member;
+        Member member;
         int first;
         int count;
     };

@@ -266,7 +266,7 @@ template <class Real, int D>
 void Tank<Real, D>::add_gradient(std::string_view name, int world, std::span<double> gradient) const {
     bodies_.add_gradient(name, gradient);
     // Sums one member of the starting particles' shadows from `first` up to `last`, as often as fits the gradient.
-    const auto add_particles = [&](Vec<Real, D> Record::* member, int first, int last) {
+    const auto add_particles = [&](auto member, int first, int last) {
         const std::vector<Record> shadow = particles_.shadow_of(world);
         for (int i = D * first; i < D * last; ++i) {
             gradient[i % gradient.size()] += (shadow[i / D].*member)[i % D];

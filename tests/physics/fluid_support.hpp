@@ -41,7 +41,7 @@ inline sph::Definition flat_tank(double width, double height, double spacing, do
     return definition;
 }
 
-inline Vec<double, 3> mean_of(const std::vector<Shown>& particles, Triple Shown::* member) {
+inline Vec<double, 3> mean_of(const std::vector<Shown>& particles, decltype(&Shown::position) member) {
     Vec<double, 3> sum{};
     for (const Shown& particle : particles) {
         sum += vec<double, 3>(particle.*member);
