@@ -175,9 +175,10 @@ void measure(benchmark::State& state, const std::string& kind, Contestant contes
 }
 
 void add(const std::string& name, Contestant contestant) {
+    const std::string prefix = "neighbors/" + name + "/";
     for (const std::string kind : {"uniform", "clustered", "sparse"}) {
         for (const std::int64_t size : {10'000, 1'000'000}) {
-            perf::add_case("neighbors/" + name + "/" + kind, size, 2'000'000 / size, measure, kind, contestant);
+            perf::add_case(prefix + kind, size, 2'000'000 / size, measure, kind, contestant);
         }
     }
 }

@@ -2,19 +2,29 @@
 
 namespace krene {
 
+namespace {
+
+template <class Real, int D>
+SortedPoints<Real, D> points_of(const SortedPoints<Real, D>& index) {
+    return index;
+}
+
+} // namespace
+
 template <class Real, int D>
 NeighborSearch<Real, D>::NeighborSearch(Structure structure, Real radius, const Periodicity<Real, D>& periodicity)
-    : hash_(radius, periodicity), tree_(periodicity), index_{hash_.index(), structure, hash_.index(), tree_.index()} {}
+    : hash_(radius, periodicity), tree_(periodicity),
+      index_{points_of(hash_.index()), structure, hash_.index(), tree_.index()} {}
 
 template <class Real, int D>
 void NeighborSearch<Real, D>::build(const Points<Real, D>& points, const Ids& ids, int worlds) {
     SortedPoints<Real, D>& common = index_;
     if (is_hash()) {
         hash_.build(points, ids, worlds);
-        common = index_.hash = hash_.index();
+        common = points_of(index_.hash = hash_.index());
     } else {
         tree_.build(points, worlds);
-        common = index_.tree = tree_.index(index_.radius);
+        common = points_of(index_.tree = tree_.index(index_.radius));
     }
 }
 

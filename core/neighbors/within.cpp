@@ -65,7 +65,9 @@ Within tabulate(const Sorter& structure, const Index& index, const Points<Real, 
     sorted.build(queries, structure.extent().worlds);
     const int size = queries.extent_int(0);
     Within result{Kokkos::View<std::int64_t*>("within: starts", size + 1), {}};
-    Search<Index> search{index, structure.order().data(), sorted.index(), sorted.order().data(),
+    const TreeIndex<Real, D> query_tree = sorted.index();
+    const SortedPoints<Real, D>& sorted_queries = query_tree;
+    Search<Index> search{index, structure.order().data(), sorted_queries, sorted.order().data(),
                          radii, result.starts.data(),     nullptr};
     for_each_block<Real>("within: count", sorted.extent(), search);
     const std::int64_t pairs = exclusive_scan("within: scan", result.starts, size + 1);
@@ -107,10 +109,12 @@ Within find_within(const KdTree<Real, D>& tree, const Points<Real, D>& queries, 
     return tabulate<KdTree<Real, D>, TreeIndex<Real, D>, Real, D>(tree, index, queries, radii.data());
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a number.
 #define KRENE_INSTANTIATE(Real, D)                                                                                     \
     template Within find_within(const SpatialHash<Real, D>&, const Points<Real, D>&);                                  \
     template Within find_within(const KdTree<Real, D>&, const Points<Real, D>&, Real);                                 \
     template Within find_within(const KdTree<Real, D>&, const Points<Real, D>&, const Kokkos::View<Real*>&);
+// NOLINTEND(bugprone-macro-parentheses)
 KRENE_FOR_EACH_SPACE(KRENE_INSTANTIATE)
 
 } // namespace krene

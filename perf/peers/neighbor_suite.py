@@ -68,8 +68,8 @@ def run(options: Options) -> Iterator[str]:
         )
     if rows := [flock_row(size, options) for size in BOIDS if options.selects("flock", size)]:
         yield markdown_table(
-            "A whole step of a formed flock, in million boid-steps a second. The difference is the greater of Taichi's\n"
-            "and Warp's from Krene after ten steps, as a share of the change in velocity (RMS).",
+            "A whole step of a formed flock, in million boid-steps a second. The difference is the greater of\n"
+            "Taichi's and Warp's from Krene after ten steps, as a share of the change in velocity (RMS).",
             [
                 "Boids",
                 "Krene",

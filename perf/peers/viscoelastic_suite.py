@@ -26,7 +26,8 @@ def run(options: Options) -> Iterator[str]:
     if rows := [row(size, options) for size in SIZES if options.selects("viscoelastic", size)]:
         yield markdown_table(
             "A whole 3D step of viscoelastic water, in million particle-steps a second, and what springs multiply its\n"
-            "cost by. The difference is Taichi's from Krene after ten steps, as a share of the change in velocity (RMS).",
+            "cost by. The difference is Taichi's from Krene after ten steps, as a share of the change in\n"
+            "velocity (RMS).",
             ["Particles", "Krene", "Taichi", "Krene / Taichi", "Cost of jelly", "Cost of clay", "Difference"],
             rows,
         )

@@ -16,7 +16,7 @@ double shift_for(const Problem& problem, Index rigid) {
     return rigid > 0 ? 1e-5 * problem.rate_squared : 0;
 }
 
-Matrix without(const Matrix& rigid, const Sparse& mass, Matrix columns) {
+Matrix without(const Matrix& rigid, const Sparse& mass, const Matrix& columns) {
     return rigid.cols() > 0 ? columns - times(rigid, inner(rigid, times(mass, columns))) : columns;
 }
 

@@ -15,6 +15,7 @@ Extent extent_of(const Definition& definition, int worlds) {
 template <class Real, int D>
 std::vector<Lure<Real, D>> lures_of(const Definition& definition) {
     std::vector<Lure<Real, D>> lures;
+    lures.reserve(definition.goals.size());
     for (const Goal& goal : definition.goals) {
         lures.push_back(
             {vec<Real, D>(vec<double, 3>(goal.at) - vec<double, 3>(definition.domain.min)), Real(goal.weight)});

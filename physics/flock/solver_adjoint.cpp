@@ -14,8 +14,10 @@ std::vector<Weights<Real, D>> Solver<Real, D>::reverse(Slots slots, Adjoint<Real
     return by_weights_.collect();
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a number.
 #define KRENE_INSTANTIATE(Real, D)                                                                                     \
     template std::vector<Weights<Real, D>> Solver<Real, D>::reverse(Slots, Adjoint<Real>&);
+// NOLINTEND(bugprone-macro-parentheses)
 KRENE_FOR_EACH_SPACE(KRENE_INSTANTIATE)
 
 } // namespace krene::flock

@@ -54,12 +54,14 @@ Meeting<Real, D> reverse_meeting(const BodyContact<Real, D>& contact, const Meet
     return sums.collect()[0];
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a number.
 #define KRENE_INSTANTIATE(Real, D)                                                                                     \
     template Strike<D> meet_body(const BodyContact<Real, D>&, const Meeting<Real, D>&, int, const Particle<Real, D>*,  \
                                  Particle<Real, D>*, PerWorld<Strike<D>, Add>&);                                       \
     template Meeting<Real, D> reverse_meeting(const BodyContact<Real, D>&, const Meeting<Real, D>&, int,               \
                                               Field<Particle<Real, D>>, const Particle<Real, D>*,                      \
                                               const Wrench<Real, D>&, PerWorld<Meeting<Real, D>, Add>&);
+// NOLINTEND(bugprone-macro-parentheses)
 KRENE_FOR_EACH_SPACE(KRENE_INSTANTIATE)
 
 } // namespace krene

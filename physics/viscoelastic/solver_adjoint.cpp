@@ -29,8 +29,10 @@ std::vector<Constants<double, D>> Solver<Real, D>::reverse(Slots slots, Adjoint<
     return gains;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a number.
 #define KRENE_INSTANTIATE(Real, D)                                                                                     \
     template std::vector<Constants<double, D>> Solver<Real, D>::reverse(Slots, Adjoint<Real>&);
+// NOLINTEND(bugprone-macro-parentheses)
 KRENE_FOR_EACH_SPACE(KRENE_INSTANTIATE)
 
 } // namespace krene::viscoelastic

@@ -15,7 +15,7 @@ inline Mesh mesh_shape(const TriangleMesh& triangles, const Placement& placement
 /// The same scene for the other fluid.
 inline viscoelastic::Definition as_viscoelastic(const sph::Definition& scene, viscoelastic::Material material = {}) {
     viscoelastic::Definition definition;
-    static_cast<FluidStage&>(definition) = scene;
+    static_cast<FluidStage&>(definition) = static_cast<const FluidStage&>(scene);
     definition.viscoelastic.spacing = scene.sph.spacing;
     definition.viscoelastic.material = material;
     for (const sph::Obstacle& obstacle : scene.obstacles) {
