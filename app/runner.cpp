@@ -136,6 +136,9 @@ Summary run(const Simulation& simulation, io::OutputFolder& folder, Progress& pr
 
     Summary summary;
     summary.phases = {{.name = "setup", .seconds = watch.seconds()}};
+    for (const PhaseTime& phase : model->phase_times()) {
+        summary.phases[0].seconds -= phase.seconds; // The state at time zero counts with the model's own phases.
+    }
     summary.counts = simulation.counts;
 
     folder.clear();

@@ -137,12 +137,14 @@ private:
 
 } // namespace
 
-std::optional<Cubature> fit_cubature(const Problem& problem, const Matrix& basis, double tolerance) {
+std::optional<Cubature> fit_cubature(const Problem& problem, const Matrix& basis, double tolerance,
+                                     const std::function<void()>& between) {
     const Range range(problem);
     const auto static_runs = static_cast<int>(std::clamp<Index>(1200 / basis.cols(), 16, 48));
     const Matrix shares = range.spread(problem.definition.time ? std::max(static_runs / 12, 3) : static_runs);
     Equations equations(problem, basis);
     for (Index k = 0; k < shares.cols(); ++k) {
+        between();
         equations.add_run(range.at(shares.col(k)));
     }
     Cubature cubature = std::move(equations).fit(tolerance);

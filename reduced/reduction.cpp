@@ -132,9 +132,9 @@ Matrix Reduction::basis_of(Basis kind, int size, Vector& frequencies) {
 
 void Reduction::hyper_reduce() {
     if (settings_.cubature_tolerance > 0) {
-        between_();
-        phases_.time("cubature",
-                     [&] { model_.cubature = fit_cubature(problem_, model_.basis, settings_.cubature_tolerance); });
+        phases_.time("cubature", [&] {
+            model_.cubature = fit_cubature(problem_, model_.basis, settings_.cubature_tolerance, between_);
+        });
     }
 }
 

@@ -13,6 +13,7 @@
 #include <nlohmann/json.hpp>
 
 #include <iostream>
+#include <numbers>
 #include <numeric>
 
 namespace krene::app {
@@ -47,6 +48,14 @@ void report_trials(const reduced::Trials& trials, Json& results) {
     print_row("residual check", fmt::format("{:.3g} s", trials.check_seconds));
 }
 
+/// Whether the scene's loads, to first order, would move the body by ten times its size.
+bool is_overloaded(const reduced::Model& model, const elastic::Problem& problem) {
+    const linear::Vector forces = linear::inner(model.basis, linear::times(problem.loads, problem.values));
+    const linear::Vector squares = (2 * std::numbers::pi * model.frequencies).cwiseAbs2();
+    const linear::Index count = std::min(forces.size(), squares.size());
+    return squares[0] > 0 && forces.head(count).cwiseQuotient(squares.head(count)).norm() > problem.length_of(10);
+}
+
 /// Whoever asks only for modes gets them, whatever the scene's loads would do to the body.
 void complete_model(reduced::Reduction& reduction, const ReduceJob& job, io::OutputFolder& folder, Json& results) {
     const elastic::Problem& problem = *job.problem;
@@ -63,6 +72,10 @@ void complete_model(reduced::Reduction& reduction, const ReduceJob& job, io::Out
     if (!problem.definition.time && rigid_modes(problem).cols() > 0) {
         return leave_untested("the body is free, and so has no equilibrium");
     }
+    const bool only_modes = problem.actuated.empty() && reduction.model().frequencies.size() > 0;
+    if (only_modes && is_overloaded(reduction.model(), problem)) {
+        return leave_untested("the loads would move the body by many times its size");
+    }
     std::optional<reduced::Trials> trials;
     try {
         reduction.hyper_reduce();
@@ -72,7 +85,7 @@ void complete_model(reduced::Reduction& reduction, const ReduceJob& job, io::Out
         std::cout.flush();
         trials = reduction.test();
     } catch (const RunError& error) {
-        if (catch_signals() || !problem.actuated.empty() || reduction.model().frequencies.size() == 0) {
+        if (catch_signals() || !only_modes) {
             throw;
         }
         return leave_untested(error.what());

@@ -112,6 +112,7 @@ TEST_F(SoftBody, ModesNeedNoPinAndNoBearableLoad) {
     EXPECT_EQ(read_series(home / "free/modes.pvd").size(), 5);
     succeed({"reduce", "strip.toml", "--out", "soft", "--set", "body.young=1"});
     EXPECT_EQ(results("soft")["frequencies_hz"].size(), 10);
+    EXPECT_TRUE(results("soft").contains("untested"));
 }
 
 TEST_F(SoftBody, SavedFramesMakeABasis) {
