@@ -2,10 +2,15 @@
 
 find_package(GTest CONFIG QUIET)
 find_package(benchmark QUIET)
+find_package(nanoflann QUIET)
+set(can_benchmark OFF)
+if(benchmark_FOUND AND nanoflann_FOUND)
+    set(can_benchmark ON)
+endif()
 
 option(KRENE_BUILD_APP "Build the krene program and its file output, which need VTK" ON)
 option(KRENE_BUILD_TESTS "Build the tests (default: if GoogleTest is found)" ${GTest_FOUND})
-option(KRENE_BUILD_BENCHMARKS "Build the benchmarks (default: if Google Benchmark is found)" ${benchmark_FOUND})
+option(KRENE_BUILD_BENCHMARKS "Build the benchmarks (default: if Google Benchmark and nanoflann are found)" ${can_benchmark})
 option(KRENE_CHOLMOD "Factorise with CHOLMOD where it is found. Its supernodal part is under the GPL" ON)
 option(KRENE_GPU_PATH "On the host, use one lane and the traversal that GPUs take" OFF)
 option(KRENE_SANITIZE "Build with the address and undefined-behaviour sanitizers and Kokkos's bounds checks" OFF)
