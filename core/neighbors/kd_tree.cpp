@@ -126,15 +126,31 @@ public:
                 values[c] = load_lanes(columns_[c] + first_ + pack * width);
             }
             const int left_before = less_before + ties_before;
-            KRENE_UNROLL
-            for (int c = 0; c <= D; ++c) {
-                store_kept(to[c] + first_ + left_before, values[c], left);
-                store_kept(to[c] + first_ + rank + pack * width - left_before, values[c], ~left & active(pack));
-            }
+            append(to, left_before, rank, values, left);
+            append(to, rank + pack * width - left_before, size_, values, ~left & active(pack));
         });
     }
 
 private:
+    /// Stores the lanes in `keep` from `next` on. A CPU fills a child in order, so it may spill up to the child's
+    /// `end`, which without masked stores is far quicker.
+    KRENE_INLINE void append(const Columns<Real, D>& to, int next, [[maybe_unused]] int end,
+                             const Vec<T, D + 1>& values, unsigned keep) const {
+#if !defined(KRENE_GPU_PATH) && !defined(__AVX512F__)
+        if (next + width <= end) {
+            KRENE_UNROLL
+            for (int c = 0; c <= D; ++c) {
+                detail::store_compressed(to[c] + first_ + next, values[c], keep);
+            }
+            return;
+        }
+#endif
+        KRENE_UNROLL
+        for (int c = 0; c <= D; ++c) {
+            store_kept(to[c] + first_ + next, values[c], keep);
+        }
+    }
+
     [[nodiscard]] KRENE_INLINE unsigned active(int pack) const {
         return (1U << min(size_ - pack * width, int{width})) - 1;
     }
