@@ -81,7 +81,7 @@ public:
 
     /// Adds the energy's gradient, or with duals its highest derivative.
     KRENE_INLINE void add_gradient(double* gradient, Totals& totals) const {
-        Vec<L, Energy::inputs> slopes[most];
+        Vec<L, Energy::inputs> slopes[most]{};
         L energy = 0;
         for (int q = 0; q < items_.samples; ++q) {
             energy = energy + weights_[q] * differentiate(q, slopes[q]);
