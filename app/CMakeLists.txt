@@ -5,7 +5,7 @@ find_package(tomlplusplus REQUIRED)
 krene_add_library(app
     SOURCES
         commands.cpp common_files.cpp console.cpp input_files.cpp models.cpp process.cpp progress.cpp runner.cpp
-        schedule.cpp sph_simulation.cpp summary.cpp units.cpp
+        frame_choice.cpp identity.cpp restarter.cpp schedule.cpp sph_simulation.cpp summary.cpp task.cpp units.cpp
         flock_simulation.cpp particle_simulation.cpp scene/flock_scene.cpp scene/stage_keys.cpp
         fluid_simulation.cpp geometry_files.cpp viscoelastic_simulation.cpp scene/fluid_keys.cpp
         scene/viscoelastic_scene.cpp

@@ -3,6 +3,7 @@
 #include <krene/app/console.hpp>
 #include <krene/app/process.hpp>
 #include <krene/app/runner.hpp>
+#include <krene/app/task.hpp>
 #include <krene/app/training/reports.hpp>
 #include <krene/app/units.hpp>
 #include <krene/core/io/vtu.hpp>
@@ -25,20 +26,41 @@ void print_summary(const Summary& summary) {
         std::cout << "Solved for equilibrium\n";
     }
     print_phases(summary);
+    if (summary.traffic) {
+        std::cout << fmt::format(
+            "The busiest rank had at most {:.1f}% more particles than the mean, and about {:.0f} ghosts\n",
+            100 * (summary.traffic->imbalance - 1), summary.traffic->ghosts);
+    }
     for (const Simulation::Quantity& outcome : summary.outcomes) {
         std::cout << fmt::format("Final {}: {:.6g}\n", outcome.name, outcome.value);
     }
 }
 
+/// That a run leaves, with the two that are hidden.
+std::int64_t count_files(const Simulation& simulation, const Funnel& funnel) {
+    const std::int64_t frames = simulation.schedule.frames();
+    const std::int64_t per_series = 1 + frames * (funnel.writers() > 1 ? funnel.writers() + 1 : 1);
+    const std::int64_t restarts = frames > 1 ? 2 * funnel.writers() : 0;
+    const std::int64_t others = 5 + std::ssize(simulation.inputs.files()) + (simulation.target ? 1 : 0);
+    return std::ssize(simulation.series) * per_series + restarts + others;
+}
+
 } // namespace
 
 void run_command(const Options& options) {
-    const Document document = open_scene(options);
-    const Simulation simulation = introduce(document, options);
+    Task task(options, "run", options.ranks);
+    const Simulation& simulation = task.simulation();
     const std::atomic<bool>& stop = catch_signals();
-    io::OutputFolder folder(output_path(options), run_files(simulation), options.overwrite);
+    if (simulation.ranks.size() < options.ranks.size()) {
+        warn("only particles can be split among ranks, so the first runs this scene alone");
+        if (!options.ranks.is_first()) {
+            return;
+        }
+    }
+    io::OutputFolder& folder = task.open_folder(run_files(simulation), simulation.ranks);
     Progress progress = announce_work(folder);
-    const Summary summary = document.locating([&] { return run(simulation, folder, progress, stop); });
+    const Summary summary =
+        task.document().locating([&] { return run(simulation, folder, task.restarter(), progress, stop); });
     print_summary(summary);
     if (summary.frames > 0) {
         for (const std::string& series : simulation.series) {
@@ -46,14 +68,12 @@ void run_command(const Options& options) {
                                      summary.frames == 1 ? "" : "s", (folder.path() / series).string());
         }
     }
-    if (summary.failure) {
-        throw RunError(*summary.failure);
-    }
+    task.conclude(summary);
 }
 
 void check_command(const Options& options) {
     const Document document = open_scene(options);
-    const Simulation simulation = introduce(document, options);
+    const Simulation simulation = introduce(document, options, options.ranks);
     for (const auto& [name, value, unit] : simulation.derived) {
         print_row(name, fmt::format("{:.4g} {}", value, unit));
     }
@@ -67,11 +87,16 @@ void check_command(const Options& options) {
         print_row("frames", fmt::format("{}, every {} s", frames, simulation.schedule.interval()));
     }
     print_bytes("estimated output", (frames * static_cast<double>(simulation.frame_file_bytes)) +
+                                        (2 * static_cast<double>(simulation.restart_bytes)) +
                                         (steps * bytes_per_number * static_cast<double>(1 + simulation.probe_columns)));
-    print_bytes("estimated memory", static_cast<double>(simulation.memory_bytes));
+    print_row("estimated files", std::to_string(count_files(simulation, Funnel(simulation.ranks, options.writers))));
+    if (simulation.ranks.are_several()) {
+        print_row("ranks", fmt::format("{}, each with the memory below", simulation.ranks.size()));
+    }
+    print_bytes("estimated memory", static_cast<double>(simulation.memory_bytes) / simulation.ranks.size());
     print_bytes("available memory", static_cast<double>(available_memory()));
     if (!simulation.training.objective.empty() && !simulation.training.settings.trained.empty()) {
-        document.locating([&] { print_training(simulation, TrainingRig(simulation, nullptr)); });
+        document.locating([&] { print_training(simulation, TrainingRig(simulation, nullptr, {})); });
     }
     if (options.gradient) {
         document.locating([&] { report_gradient_check(simulation); });

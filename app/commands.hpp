@@ -1,6 +1,9 @@
 #pragma once
 
+#include <krene/core/distributed/ranks.hpp>
+
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,10 +17,13 @@ struct Options {
     bool resume = false;
     std::vector<std::filesystem::path> validate; ///< Controllers to judge, in place of training one.
     bool gradient = false;
+    std::optional<double> restart_interval; ///< In seconds.
+    std::optional<int> writers;
+    Ranks ranks;
 };
 
-// Commands need a live Runtime and print to standard output. They throw InputError for bad input, Interrupted
-// for work that can be resumed, and any other exception for a failure.
+// Every rank calls a command. They need a live Runtime and print to standard output. They throw InputError for bad
+// input, Interrupted for work that can be resumed, and any other exception for a failure.
 
 void run_command(const Options& options);
 void train_command(const Options& options);

@@ -5,7 +5,6 @@
 #include <krene/app/simulation.hpp>
 #include <krene/core/io/output_folder.hpp>
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -13,13 +12,10 @@ namespace krene::app {
 
 inline constexpr const char* summary_name = "summary.json";
 
-/// A command's own `files`, with the summary, the scene and its inputs.
+/// A command's own `files`, with the summary, the restarts, the scene and its inputs.
 std::vector<std::string> with_common_files(std::vector<std::string> files, const Simulation& simulation);
 
 /// Writes scene.toml and inputs/.
 void save_scene(const Simulation& simulation, io::OutputFolder& folder);
-
-/// Throws InputError, with the first difference, unless `save_scene` wrote the same into `folder`.
-void require_saved_scene(const Simulation& simulation, const std::filesystem::path& folder);
 
 } // namespace krene::app

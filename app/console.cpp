@@ -30,6 +30,19 @@ void print_platform() {
     print_row("back end", where.back_end);
     print_row("threads", std::to_string(where.threads));
     print_row("device", where.device.empty() ? "CPU" : fmt::format("{} (of {} GPUs)", where.device, where.devices));
+    for (std::size_t rank = 0; where.seats.size() > 1 && rank < where.seats.size(); ++rank) {
+        print_row(fmt::format("rank {}", rank), where.seats[rank].describe());
+    }
+    for (const std::string& finding : crowding(where.seats)) {
+        warn(finding + ". Unless that is meant, start fewer ranks or bind them apart");
+    }
+}
+
+void warn(const std::string& message) {
+    if (Ranks::all().is_first()) {
+        std::cout.flush();
+        std::cerr << "krene: warning: " + message + "\n";
+    }
 }
 
 void print_phases(const Report& report) {
@@ -49,8 +62,8 @@ Document open_scene(const Options& options) {
     return {read_scene_file(options.scene), options.scene.string(), options.overrides};
 }
 
-Simulation introduce(const Document& document, const Options& options) {
-    Simulation simulation = prepare(document);
+Simulation introduce(const Document& document, const Options& options, Ranks sharers) {
+    Simulation simulation = prepare(document, sharers);
     std::cout << options.scene.string() << ": " << simulation.title << '\n';
     for (const Simulation::Count& count : simulation.counts) {
         print_row(count.name, std::to_string(count.value));
@@ -64,28 +77,13 @@ Simulation introduce(const Document& document, const Options& options) {
     return simulation;
 }
 
-void require_right_folder(const Options& options, const std::string& state_name, const std::string& work) {
-    std::error_code ignored;
-    const bool has_state = !options.out.empty() && std::filesystem::exists(options.out / state_name, ignored);
-    if (options.resume && !has_state) {
-        throw InputError(fmt::format("{} holds no {} to resume", options.out.string(), work));
-    }
-    if (has_state && !options.resume && !options.overwrite) {
-        throw InputError(fmt::format("{} holds a {}. Pass --resume to continue it or --overwrite to replace it, or "
-                                     "choose another folder with --out",
-                                     options.out.string(), work));
-    }
-}
-
-std::filesystem::path output_path(const Options& options) {
-    return options.out.empty() ? io::create_numbered_folder("out", options.scene.stem()) : options.out;
-}
-
 Progress announce_work(const io::OutputFolder& folder) {
     print_platform();
     print_row("output", folder.path().string());
     std::cout.flush();
-    return {std::cout, isatty(STDOUT_FILENO) != 0 ? Progress::Style::bar : Progress::Style::lines};
+    // Open MPI poses as a terminal on standard output alone, even in a batch job.
+    const bool is_terminal = isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0;
+    return {std::cout, is_terminal ? Progress::Style::bar : Progress::Style::lines};
 }
 
 } // namespace krene::app

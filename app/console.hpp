@@ -1,6 +1,6 @@
 #pragma once
 
-// What commands have in common: how they open a scene and a folder, and how they print.
+// What commands have in common: how they open a scene, and how they print.
 
 #include <krene/app/commands.hpp>
 #include <krene/app/progress.hpp>
@@ -16,6 +16,10 @@ namespace krene::app {
 void print_row(std::string label, std::string value);
 void print_bytes(const std::string& label, double bytes);
 void print_platform();
+
+/// On standard error, once for all the ranks.
+void warn(const std::string& message);
+
 void print_phases(const Report& report);
 
 /// Throws RunError if standard output cannot be written.
@@ -24,14 +28,7 @@ void flush_report();
 Document open_scene(const Options& options);
 
 /// Accepts the scene, and prints its title and counts.
-Simulation introduce(const Document& document, const Options& options);
-
-/// For a command that can resume its `work` from the file `state_name`. Throws InputError if that is missing for
-/// --resume, or if it would be lost without --overwrite.
-void require_right_folder(const Options& options, const std::string& state_name, const std::string& work);
-
-/// The folder that was asked for, or a new one.
-std::filesystem::path output_path(const Options& options);
+Simulation introduce(const Document& document, const Options& options, Ranks sharers);
 
 /// Prints where the work runs and where it goes. Returns the kind of progress that suits standard output.
 Progress announce_work(const io::OutputFolder& folder);

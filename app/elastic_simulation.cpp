@@ -178,12 +178,13 @@ void describe(Simulation& simulation, const Problem& problem) {
     simulation.time_step = definition.time ? definition.time->step.value() : 0;
     simulation.memory_bytes = static_cast<std::int64_t>(bytes_for(definition, problem.mesh.elements(), problem.solver));
     simulation.frame_file_bytes = io::vtu_bytes(nodes, 104 * nodes + 4 * std::ssize(problem.mesh.connectivity));
+    simulation.restart_bytes = definition.time ? 40 * problem.unknowns() : 0;
     simulation.probe_columns = std::ssize(problem.probe_columns);
 }
 
 } // namespace
 
-Simulation prepare_elastic(const Document& document) {
+Simulation prepare_elastic(const Document& document, Ranks /*ranks*/) {
     ElasticScene scene;
     Simulation simulation;
     load_mesh(document, scene, simulation.inputs);

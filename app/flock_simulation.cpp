@@ -3,7 +3,6 @@
 #include <krene/app/geometry_files.hpp>
 #include <krene/app/particle_simulation.hpp>
 #include <krene/app/scene/flock_scene.hpp>
-#include <krene/core/io/vtu.hpp>
 #include <krene/physics/flock/flock.hpp>
 
 namespace krene::app {
@@ -19,9 +18,10 @@ ParameterPlaces parameters_in(flock::Definition& definition) {
 
 } // namespace
 
-Simulation prepare_flock(const Document& document) {
+Simulation prepare_flock(const Document& document, Ranks ranks) {
     FlockScene scene;
     read_keys(document, [&](Keys& keys) { scene.declare(keys); });
+    scene.definition.ranks = ranks;
     InputFiles inputs;
     const GeometryFiles files{document, inputs};
     files.load("obstacle", scene.definition.obstacles);
@@ -42,11 +42,14 @@ Simulation prepare_flock(const Document& document) {
         {.name = "turn rate", .value = definition.flock.turn_rate.value(), .unit = "degrees/s"}};
     simulation.time_step = definition.time.step.value();
     simulation.memory_bytes = plan.memory_bytes;
-    simulation.frame_file_bytes = io::vtu_bytes(definition.flock.count + predators, plan.frame_bytes);
+    simulation.restart_bytes = plan.state_bytes;
     simulation.make_model = [definition, training]() mutable {
         apply_parameters(training, parameters_in(definition));
         return controlled(flock::make_model(definition), definition, training);
     };
+    const int real = bytes_of_reals(definition, 1);
+    choose_frames(simulation, scene.output, {{"velocity", 3 * real}, {"heading", 3 * real}, {"predator", real}},
+                  definition.boids(), plan.frame_bytes);
     simulation.make_batch = [definition](int worlds) { return flock::make_batch(definition, worlds); };
     simulation.make_gradient_problem = [definition, training] {
         flock::Definition checked = definition;

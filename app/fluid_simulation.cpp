@@ -8,8 +8,8 @@ namespace {
 
 class WithSurface final : public ModelWrapper {
 public:
-    WithSurface(std::unique_ptr<Model> model, int series, int dimensions, double spacing)
-        : ModelWrapper(std::move(model)), series_(series), dimensions_(dimensions), spacing_(spacing) {}
+    WithSurface(std::unique_ptr<Model> model, int series, int dimensions, double spacing, Ranks ranks)
+        : ModelWrapper(std::move(model)), series_(series), dimensions_(dimensions), spacing_(spacing), ranks_(ranks) {}
 
     void snapshot_series(int series, Frame& frame) override {
         if (series != series_) {
@@ -17,7 +17,7 @@ public:
             return;
         }
         snapshot(particles_);
-        const io::FluidSurface surface = io::fluid_surface(particles_, dimensions_, spacing_);
+        const io::FluidSurface surface = io::fluid_surface(particles_, dimensions_, spacing_, ranks_);
         std::vector<double> points;
         for (const Triple& vertex : surface.mesh.vertices) {
             points.insert(points.end(), vertex.begin(), vertex.end());
@@ -37,6 +37,7 @@ private:
     int series_;
     int dimensions_;
     double spacing_;
+    Ranks ranks_;
     Frame particles_;
 };
 
@@ -75,17 +76,21 @@ ModelPorts fluid_ports(const FluidStage& stage, double end, std::int64_t particl
     return ports;
 }
 
-void add_fluid_series(Simulation& simulation, const FluidStage& stage, const Output& output, double spacing) {
+void add_fluid_series(Simulation& simulation, const FluidStage& stage, const Output& output, double spacing,
+                      std::int64_t particles, std::int64_t frame_bytes) {
     if (!stage.bodies.empty()) {
         simulation.series.emplace_back("bodies");
     }
     if (output.surface) {
         simulation.make_model = [make = simulation.make_model, series = static_cast<int>(simulation.series.size()),
-                                 dimensions = stage.dimensions, spacing] {
-            return std::make_unique<WithSurface>(make(), series, dimensions, spacing);
+                                 dimensions = stage.dimensions, spacing, ranks = stage.ranks] {
+            return std::make_unique<WithSurface>(make(), series, dimensions, spacing, ranks);
         };
         simulation.series.emplace_back("surface");
     }
+    const int real = bytes_of_reals(stage, 1);
+    choose_frames(simulation, output, {{"velocity", 3 * real}, {"density", real}, {"pressure", real}}, particles,
+                  frame_bytes);
 }
 
 void stir(Simulation::GradientProblem& problem, const TrainingPlan& training, double speed) {

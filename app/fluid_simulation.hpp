@@ -14,8 +14,9 @@ ParameterPlaces parameters_in_fluid(FluidStage& stage);
 ModelPorts fluid_ports(const FluidStage& stage, double end, std::int64_t particles, const TrainingScene& training,
                        const ParameterPlaces& places);
 
-/// Adds the series of the bodies and of the surface, where there are any. It follows the setting of `make_model`.
-void add_fluid_series(Simulation& simulation, const FluidStage& stage, const Output& output, double spacing);
+/// Adds the series of the bodies and of the surface, where there are any, and then does `choose_frames`.
+void add_fluid_series(Simulation& simulation, const FluidStage& stage, const Output& output, double spacing,
+                      std::int64_t particles, std::int64_t frame_bytes);
 
 /// Fluid at rest sits on the kink between approaching and parting, where differences see half of each slope.
 void stir(Simulation::GradientProblem& problem, const TrainingPlan& training, double speed);

@@ -48,7 +48,7 @@ TrainingPlan plan_search(TrainingScene& scene, const ModelPorts& ports, const Do
 
 } // namespace
 
-Simulation prepare_linkage(const Document& document) {
+Simulation prepare_linkage(const Document& document, Ranks /*ranks*/) {
     LinkageScene scene;
     read_keys(document, [&](Keys& keys) { scene.declare(keys); });
     require(scene.dimensions == 2, "gravity", "a linkage moves in 2D, so its vectors have two components");

@@ -1,7 +1,7 @@
 #include <krene/app/commands.hpp>
 #include <krene/app/process.hpp>
 #include <krene/app/scene/spelling.hpp>
-#include <krene/autodiff/training/rollout.hpp>
+#include <krene/app/units.hpp>
 #include <krene/core/error.hpp>
 #include <krene/core/runtime.hpp>
 
@@ -11,14 +11,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
 #include <iostream>
 #include <new>
 
 namespace krene::app {
 namespace {
-
-enum ExitStatus : std::uint8_t { success = 0, failed = 1, bad_input = 2, resumable = 3 };
 
 struct Command {
     std::string_view name;
@@ -61,22 +58,47 @@ void declare_scene_options(CLI::App& parser, Options& options) {
     parser.add_flag("--overwrite", options.overwrite, "Replace the results in the output folder");
 }
 
-CLI::Option* declare_resume(CLI::App& parser, Options& options) {
-    return parser.add_flag("--resume", options.resume, "Continue the work in the output folder")
+/// What concerns the process rather than a command.
+struct Launch {
+    std::optional<double> wall_time;
+    std::optional<int> planned_ranks;
+    bool gpu_aware_mpi = false;
+};
+
+void declare_long_options(CLI::App& parser, Options& options, Launch& launch) {
+    const auto add_time = [&](const std::string& name, std::optional<double>& seconds, const std::string& purpose) {
+        const auto read = [&seconds, name](const std::string& text) { seconds = seconds_in(text, name); };
+        parser.add_option_function<std::string>(name, read, purpose)->type_name("TIME");
+    };
+    parser.add_flag("--resume", options.resume, "Continue the work in the output folder")
         ->needs("--out")
         ->excludes("--overwrite");
+    add_time("--wall-time", launch.wall_time, "Save a restart and stop within this time, such as 30m or 12:00:00");
+    add_time("--restart-interval", options.restart_interval,
+             "The time between restarts (default: so that they cost 1%)");
 }
 
-void declare_training_options(CLI::App& train, CLI::App& check, Options& options) {
-    CLI::Option* resume = declare_resume(train, options);
-    train.add_option("--validate", options.validate, "Judge saved controllers together, and train nothing")
+void declare_own_options(CLI::App& parser, Options& options, Launch& launch) {
+    CLI::App& run = *parser.get_subcommand("run");
+    CLI::App& check = *parser.get_subcommand("check");
+    const CLI::Range count(1, 1 << 15);
+    parser.get_subcommand("train")
+        ->add_option("--validate", options.validate, "Judge saved controllers together, and train nothing")
         ->type_name("FILE")
-        ->excludes(resume);
+        ->excludes("--resume");
+    run.add_flag("--gpu-aware-mpi", launch.gpu_aware_mpi, "Hand MPI the GPU's memory, rather than a copy on the host");
+    for (CLI::App* command : {&run, &check}) {
+        command->add_option("--writers", options.writers, "How many ranks write files (default: one in 32)")
+            ->check(count);
+    }
+    check.add_option("--ranks", launch.planned_ranks, "Estimate for so many ranks, each with this memory")
+        ->check(count);
     check.add_flag("--gradient", options.gradient, "Also compare the adjoint with central differences");
 }
 
-int execute(int argc, char** argv) {
+void execute(int argc, char** argv) {
     Options options;
+    Launch launch;
     CLI::App parser("Krene simulates a scene file on a CPU or a GPU, for ParaView.", "krene");
     parser.footer("Kokkos's flags work too, such as --kokkos-num-threads=4.\n"
                   "Exit status: 0 for success, 1 for a failed run, 2 for bad input, 3 if --resume can continue.");
@@ -87,15 +109,16 @@ int execute(int argc, char** argv) {
         if (command.takes_scene) {
             declare_scene_options(*own, options);
         }
+        if (command.simulates) {
+            declare_long_options(*own, options, launch);
+        }
     }
-    declare_training_options(*parser.get_subcommand("train"), *parser.get_subcommand("check"), options);
-    declare_resume(*parser.get_subcommand("evolve"), options);
+    declare_own_options(parser, options, launch);
 
     std::vector<std::string> arguments(argv + 1, argv + argc);
     std::erase_if(arguments, is_kokkos_flag);
     if (arguments.empty()) {
-        std::cerr << parser.help();
-        return bad_input;
+        throw InputError("no command given\n" + parser.help());
     }
     if (!arguments.front().starts_with('-')) {
         find_command(arguments.front()); // The parser would only say that a command is missing.
@@ -104,7 +127,8 @@ int execute(int argc, char** argv) {
         std::ranges::reverse(arguments); // It takes them from the back.
         parser.parse(arguments);
     } catch (const CLI::Success& request) {
-        return parser.exit(request);
+        parser.exit(request);
+        return;
     } catch (const CLI::ParseError& error) {
         throw InputError(std::string(error.what()) + "; see krene --help");
     }
@@ -113,30 +137,35 @@ int execute(int argc, char** argv) {
     if (command.simulates || options.gradient) {
         restart_with_brief_spinning(argv);
     }
-    const Runtime runtime(argc, argv);
+    if (launch.wall_time) {
+        stop_within(*launch.wall_time);
+    }
+    options.ranks = Ranks::all();
+    if (!options.ranks.is_first()) {
+        discard_standard_output();
+    }
+    const Runtime runtime(argc, argv, options.ranks, launch.gpu_aware_mpi);
+    if (launch.planned_ranks) {
+        options.ranks = Ranks::imagined(*launch.planned_ranks);
+    }
     command.execute(options);
-    return success;
-}
-
-int report(const char* message, ExitStatus status) {
-    std::cerr << "krene: " << message << '\n';
-    return status;
 }
 
 } // namespace
 } // namespace krene::app
 
 int main(int argc, char** argv) {
-    namespace app = krene::app;
+    using enum krene::ExitStatus;
     try {
-        return app::execute(argc, argv);
+        krene::app::execute(argc, argv);
+        return krene::leave(success);
     } catch (const krene::InputError& error) {
-        return app::report(error.what(), app::bad_input);
+        return krene::leave(bad_input, error.what());
     } catch (const krene::Interrupted& error) {
-        return app::report(error.what(), app::resumable);
+        return krene::leave(resumable, error.what());
     } catch (const std::bad_alloc&) {
-        return app::report("out of memory", app::failed);
+        return krene::leave(failed, "out of memory");
     } catch (const std::exception& error) {
-        return app::report(error.what(), app::failed);
+        return krene::leave(failed, error.what());
     }
 }

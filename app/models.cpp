@@ -9,7 +9,7 @@ namespace {
 
 struct ModelEntry {
     std::string_view name;
-    Simulation (*prepare)(const Document&);
+    Simulation (*prepare)(const Document&, Ranks);
 };
 
 constexpr std::array models{ModelEntry{.name = "sph", .prepare = prepare_sph},
@@ -20,12 +20,12 @@ constexpr std::array models{ModelEntry{.name = "sph", .prepare = prepare_sph},
 
 } // namespace
 
-Simulation prepare(const Document& document) {
+Simulation prepare(const Document& document, Ranks ranks) {
     Keys::Names names;
     for (const ModelEntry& model : models) {
         names.push_back(model.name);
     }
-    return document.locating([&] { return models.at(peek_choice(document, "model", names)).prepare(document); });
+    return document.locating([&] { return models.at(peek_choice(document, "model", names)).prepare(document, ranks); });
 }
 
 } // namespace krene::app

@@ -2,6 +2,7 @@
 
 // What turns the scene of any particle model into a Simulation.
 
+#include <krene/app/frame_choice.hpp>
 #include <krene/app/scene/stage_keys.hpp>
 #include <krene/app/simulation.hpp>
 
@@ -30,6 +31,7 @@ Simulation describe(const std::string& model, Scene scene, const ModelPorts& por
                           .schedule = Schedule(ports.end, scene.output.interval),
                           .counts = {},
                           .derived = {},
+                          .ranks = stage.ranks,
                           .target = stage.target,
                           .training = {},
                           .make_model = {},
@@ -40,6 +42,10 @@ Simulation describe(const std::string& model, Scene scene, const ModelPorts& por
     simulation.scene = write_keys([&](Keys& keys) { scene.declare(keys); });
     simulation.probe_columns = static_cast<std::int64_t>(ports.observed().probes());
     return simulation;
+}
+
+inline int bytes_of_reals(const Stage& stage, int count) {
+    return count * (stage.precision == Precision::single ? 4 : 8);
 }
 
 /// Writes the parameters of a controller file into their places. Throws InputError for one that has none.

@@ -1,22 +1,48 @@
 #include <krene/app/process.hpp>
 
+#include <sys/time.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cmath>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <tuple>
 
 namespace krene::app {
 
+namespace {
+
+constinit std::atomic<bool> stop = false;
+
+void ask_to_stop(int /*signal*/) {
+    stop = true;
+}
+
+} // namespace
+
 const std::atomic<bool>& catch_signals() {
-    static constinit std::atomic<bool> stop = false;
-    for (const int number : {SIGINT, SIGTERM}) {
-        std::signal(number, [](int) { stop = true; });
+    for (const int number : {SIGINT, SIGTERM, SIGUSR1}) {
+        std::signal(number, ask_to_stop);
     }
     for (const int number : {SIGPIPE, SIGXFSZ}) {
         std::signal(number, SIG_IGN);
     }
     return stop;
+}
+
+void stop_within(double wall_time) {
+    const double delay = wall_time - std::min(wall_time / 10, 600.0);
+    const auto seconds = static_cast<time_t>(delay);
+    const itimerval timer{{}, {seconds, std::max<suseconds_t>(std::lround(999'999 * std::fmod(delay, 1)), 1)}};
+    std::signal(SIGALRM, ask_to_stop);
+    setitimer(ITIMER_REAL, &timer, nullptr);
+}
+
+void discard_standard_output() {
+    std::ignore = std::freopen("/dev/null", "w", stdout);
 }
 
 void restart_with_brief_spinning(char** argv) {

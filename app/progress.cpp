@@ -13,7 +13,8 @@ void Progress::update(const State& state) {
     if (is_due(state.fraction, state.elapsed)) {
         show(fmt::format("t = {:.4g} s  {}", state.time,
                          with_prefix(state.particle_steps / state.elapsed, " particle-steps/s")),
-             state.elapsed * (1 - state.fraction) / state.fraction, fmt::format("  step {}", state.steps));
+             state.elapsed * (1 - state.fraction) / (state.fraction - state.resumed_at),
+             fmt::format("  step {}", state.steps));
     }
 }
 

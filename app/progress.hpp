@@ -15,7 +15,8 @@ public:
     };
 
     struct State {
-        double fraction = 0; ///< Of the simulated time.
+        double fraction = 0;   ///< Of the simulated time.
+        double resumed_at = 0; ///< The same.
         double time = 0;
         std::int64_t steps = 0;
         double particle_steps = 0;

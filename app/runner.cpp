@@ -1,10 +1,9 @@
 #include <krene/app/runner.hpp>
 
 #include <krene/app/common_files.hpp>
-#include <krene/app/stopwatch.hpp>
+#include <krene/app/console.hpp>
 #include <krene/core/error.hpp>
 #include <krene/core/io/csv.hpp>
-#include <krene/core/io/file.hpp>
 #include <krene/core/io/frame_series.hpp>
 
 #include <fmt/core.h>
@@ -19,33 +18,72 @@ namespace {
 constexpr const char* probes_name = "probes.csv";
 constexpr const char* target_name = "target.vtu";
 
-/// Steps a model, and records its probes and frames.
+/// How far a run's files have come.
+struct Written {
+    std::vector<double> frame_times;
+    std::size_t probe_bytes = 0;
+
+    void keep(Archive& archive) {
+        archive("frame_times", frame_times);
+        archive("probe_bytes", probe_bytes);
+    }
+};
+
+Written load(Model& model, const io::OutputFolder& folder, Restarter& restarter) {
+    Written written;
+    restarter.load([&](Archive& archive) {
+        written.keep(archive);
+        const std::filesystem::path probes = folder.path() / probes_name;
+        if (written.probe_bytes > (std::filesystem::exists(probes) ? std::filesystem::file_size(probes) : 0)) {
+            throw InputError(probes.string() + " no longer reaches this far");
+        }
+        model.keep(archive);
+    });
+    return written;
+}
+
+void save(Model& model, Written written, Restarter& restarter) {
+    restarter.save([&](Archive& archive) {
+        written.keep(archive);
+        model.keep(archive);
+    });
+}
+
+/// Steps a model, and records its probes, frames and restarts.
 class TimeLoop {
 public:
-    TimeLoop(Model& model, const std::vector<std::string>& series, io::OutputFolder& folder)
-        : model_(model), probes_(folder.claim(probes_name), model.probe_columns()) {
+    TimeLoop(Model& model, const std::vector<std::string>& series, io::OutputFolder& folder, Restarter& restarter,
+             const Written& written)
+        : model_(model), restarter_(restarter), ranks_(folder.ranks()) {
         for (const std::string& name : series) {
-            series_.emplace_back(folder, name);
+            series_.emplace_back(folder, name, restarter.funnel(), written.frame_times);
+        }
+        if (ranks_.is_first() && written.frame_times.empty()) {
+            probes_.emplace(folder.claim(probes_name), model.probe_columns());
+        } else if (ranks_.is_first()) {
+            probes_.emplace(folder.claim(probes_name), written.probe_bytes);
         }
     }
 
     void run(const Schedule& schedule, Progress& progress, const std::atomic<bool>& stop) {
-        record_probes();
-        record_frame();
+        if (series_.front().times().empty()) {
+            record_probes();
+            record_frame();
+        }
+        const std::int64_t first_step = model_.steps();
+        const double resumed_at = model_.time() / schedule.end();
         for (std::int64_t frame = 1; frame < schedule.frames(); ++frame) {
             const double target = schedule.time(frame);
             if (model_.reached(target)) {
                 continue; // A fixed step may span several frames.
             }
             while (!model_.reached(target)) {
-                if (stop) {
-                    throw RunError(
-                        fmt::format("interrupted after step {}, at {:.6g} s", model_.steps(), model_.time()));
-                }
+                pause_if_asked(stop);
                 model_.step(target);
                 particle_steps_ += static_cast<double>(model_.particles());
                 record_probes();
                 progress.update({.fraction = model_.reached(schedule.end()) ? 1 : model_.time() / schedule.end(),
+                                 .resumed_at = resumed_at,
                                  .time = model_.time(),
                                  .steps = model_.steps(),
                                  .particle_steps = particle_steps_,
@@ -53,41 +91,77 @@ public:
             }
             record_frame();
         }
+        if (model_.steps() > first_step) {
+            record_restart(); // For a later end.
+        }
     }
 
     /// Completes the files, however the loop ended.
     void finish(Summary& summary) {
         for (io::FrameSeries& series : series_) {
             attempt(summary, [&] { timed(waiting_, [&] { series.finish(); }); });
-            summary.frames = std::max(summary.frames, series.frames());
+            summary.frames = std::max<std::int64_t>(summary.frames, std::ssize(series.times()));
         }
-        attempt(summary, [&] { probes_.flush(); });
+        attempt(summary, [&] { flush_probes(); });
 
         const std::vector<PhaseTime> phases = model_.phase_times();
         summary.phases.insert(summary.phases.end(), phases.begin(), phases.end());
-        summary.phases.insert(summary.phases.end(), {probing_, copying_, waiting_});
+        summary.phases.insert(summary.phases.end(), {probing_, copying_, waiting_, restarter_.time_taken()});
+        summary.traffic = ranks_.are_several() ? std::optional(model_.traffic()) : std::nullopt;
         summary.steps = model_.steps();
         summary.simulated_time = model_.time();
         summary.particle_steps_per_second = particle_steps_ / watch_.seconds();
     }
 
 private:
+    /// Signals and clocks differ from rank to rank, so they follow the most urgent.
+    void pause_if_asked(const std::atomic<bool>& stop) {
+        enum Wish : std::uint8_t { go_on, to_save, to_stop };
+        const double wish = ranks_.greatest(stop ? to_stop : restarter_.is_due() ? to_save : go_on);
+        if (static_cast<int>(wish) >= to_save) {
+            record_restart();
+        }
+        if (static_cast<int>(wish) == to_stop) {
+            throw Interrupted(fmt::format("interrupted after step {}, at {:.6g} s", model_.steps(), model_.time()));
+        }
+    }
+
+    void record_restart() {
+        for (io::FrameSeries& series : series_) {
+            timed(waiting_, [&] { series.vacant_frame(); });
+        }
+        save(model_, {series_.front().times(), probes_ ? probes_->secure() : 0}, restarter_);
+    }
+
     void record_probes() {
-        timed(probing_, [&] { probes_.add_row(model_.time(), model_.sample_probes()); });
+        timed(probing_, [&] {
+            const std::vector<double> values = model_.sample_probes();
+            if (probes_) {
+                probes_->add_row(model_.time(), values);
+            }
+        });
+    }
+
+    void flush_probes() {
+        if (probes_) {
+            probes_->flush();
+        }
     }
 
     void record_frame() {
-        timed(probing_, [&] { probes_.flush(); }); // So that a killed run has probes up to its last frame.
+        timed(probing_, [&] { flush_probes(); }); // So that a killed run has probes up to its last frame.
         int number = 0;
         for (io::FrameSeries& series : series_) {
             timed(waiting_, [&] { series.vacant_frame(); });
             timed(copying_, [&] { model_.snapshot_series(number++, series.vacant_frame()); });
-            series.submit();
+            timed(waiting_, [&] { series.submit(); });
         }
     }
 
     Model& model_;
-    io::TimeTable probes_;
+    Restarter& restarter_;
+    Ranks ranks_;
+    std::optional<io::TimeTable> probes_; ///< On the first rank.
     std::deque<io::FrameSeries> series_;
     Stopwatch watch_;
     double particle_steps_ = 0;
@@ -110,7 +184,7 @@ std::vector<Simulation::Quantity> outcomes_of(Model& model, const std::vector<st
 void write_target(const Triple& target, io::OutputFolder& folder) {
     Frame frame;
     frame.points = {.name = "points", .components = 3, .values = std::vector(target.begin(), target.end())};
-    io::VtuWriter().write(frame, folder.claim(target_name));
+    folder.write(target_name, io::VtuWriter().to_text(frame));
 }
 
 } // namespace
@@ -124,13 +198,17 @@ std::vector<std::string> run_files(const Simulation& simulation) {
     if (simulation.target) {
         files.emplace_back(target_name);
     }
-    return with_common_files(files, simulation);
+    return files;
 }
 
-Summary run(const Simulation& simulation, io::OutputFolder& folder, Progress& progress, const std::atomic<bool>& stop) {
+Summary run(const Simulation& simulation, io::OutputFolder& folder, Restarter& restarter, Progress& progress,
+            const std::atomic<bool>& stop) {
     const Stopwatch watch;
     const std::unique_ptr<Model> model = simulation.make_model();
-    if (stop) {
+    const Written written = restarter.resumes() ? load(*model, folder, restarter) : Written();
+    if (restarter.resumes()) {
+        print_row("resumed after step", std::to_string(model->steps()));
+    } else if (folder.ranks().any(stop && !folder.earlier_results().empty())) {
         throw RunError("interrupted during set-up");
     }
 
@@ -141,16 +219,20 @@ Summary run(const Simulation& simulation, io::OutputFolder& folder, Progress& pr
     }
     summary.counts = simulation.counts;
 
-    folder.clear();
-    const std::filesystem::path summary_file = folder.claim(summary_name);
+    if (!restarter.resumes()) {
+        folder.clear();
+    }
     std::optional<TimeLoop> loop;
     attempt(summary, [&] {
-        io::replace(summary_file, to_json(as_unfinished(summary)));
+        folder.write(summary_name, to_json(as_unfinished(summary)));
         save_scene(simulation, folder);
+        if (!restarter.resumes() && simulation.schedule.frames() > 1) {
+            save(*model, written, restarter);
+        }
         if (simulation.target) {
             write_target(*simulation.target, folder);
         }
-        loop.emplace(*model, simulation.series, folder).run(simulation.schedule, progress, stop);
+        loop.emplace(*model, simulation.series, folder, restarter, written).run(simulation.schedule, progress, stop);
         summary.outcomes = outcomes_of(*model, simulation.outcomes);
     });
     progress.finish();
@@ -158,7 +240,7 @@ Summary run(const Simulation& simulation, io::OutputFolder& folder, Progress& pr
         loop->finish(summary);
     }
     summary.wall_seconds = watch.seconds();
-    attempt(summary, [&] { io::replace(summary_file, to_json(summary)); });
+    attempt(summary, [&] { folder.write(summary_name, to_json(summary)); });
     return summary;
 }
 

@@ -4,6 +4,7 @@
 #include <krene/app/schedule.hpp>
 #include <krene/app/training/plan.hpp>
 #include <krene/core/batch.hpp>
+#include <krene/core/distributed/ranks.hpp>
 #include <krene/core/model.hpp>
 
 #include <cstdint>
@@ -53,7 +54,9 @@ struct Simulation {
     double time_step = 0; ///< As expected, if it adapts. Zero for an equilibrium.
     std::int64_t memory_bytes = 0;
     std::int64_t frame_file_bytes = 0;
+    std::int64_t restart_bytes = 0;
     std::int64_t probe_columns = 0;
+    Ranks ranks{}; ///< Those that share its model: all that were offered, or else this one alone.
     std::optional<Triple> target;
     TrainingPlan training;
     std::shared_ptr<const search::Creature> creature{}; ///< If the model has behaviours to evolve.

@@ -3,7 +3,6 @@
 #include <krene/app/fluid_simulation.hpp>
 #include <krene/app/geometry_files.hpp>
 #include <krene/app/scene/sph_scene.hpp>
-#include <krene/core/io/vtu.hpp>
 #include <krene/physics/sph/sph.hpp>
 
 namespace krene::app {
@@ -40,9 +39,10 @@ Simulation::GradientProblem gradient_problem_of(sph::Plan plan, const TrainingPl
 
 } // namespace
 
-Simulation prepare_sph(const Document& document) {
+Simulation prepare_sph(const Document& document, Ranks ranks) {
     SphScene scene;
     read_keys(document, [&](Keys& keys) { scene.declare(keys); });
+    scene.definition.ranks = ranks;
     InputFiles inputs;
     const GeometryFiles files{document, inputs};
     files.load(scene.definition);
@@ -63,7 +63,7 @@ Simulation prepare_sph(const Document& document) {
     simulation.derived = derived_values(filled.sph);
     simulation.time_step = plan.time_step;
     simulation.memory_bytes = plan.memory_bytes;
-    simulation.frame_file_bytes = io::vtu_bytes(plan.particle_limit, plan.frame_bytes);
+    simulation.restart_bytes = plan.state_bytes;
     // As given, because the model holds its own defaults to a stricter standard than the user's choices. But with
     // trained parameters, the defaults stay as they were in training.
     simulation.make_model = [definition = training.start.parameters.empty() ? given : filled, training]() mutable {
@@ -72,7 +72,7 @@ Simulation prepare_sph(const Document& document) {
         }
         return controlled(sph::make_model(definition), definition, training);
     };
-    add_fluid_series(simulation, filled, scene.output, filled.sph.spacing);
+    add_fluid_series(simulation, filled, scene.output, filled.sph.spacing, plan.particle_limit, plan.frame_bytes);
     simulation.make_batch = [given](int worlds) { return sph::make_batch(given, worlds); };
     simulation.make_gradient_problem = [plan, training] { return gradient_problem_of(plan, training); };
     return simulation;

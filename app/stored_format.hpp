@@ -1,6 +1,6 @@
 #pragma once
 
-// Every JSON or CBOR file that Krene reads back says what it is, and in which version.
+// Every JSON file that Krene reads back says what it is, and in which version.
 
 #include <krene/core/error.hpp>
 
@@ -26,11 +26,11 @@ struct StoredFormat {
     [[nodiscard]] std::string tag() const { return std::string("krene-") + kind; }
     [[nodiscard]] Json new_file() const { return {{"format", tag()}, {"version", version}}; }
 
-    /// `read(parse())`. Throws InputError with the cause, but not the file's name.
-    template <class Parse, class Read>
-    auto read_parsed(const Parse& parse, const Read& read) const {
+    /// Has `read` look at the parsed text. Throws InputError with the cause, but not the file's name.
+    template <class Read>
+    auto read_text(std::string_view text, const Read& read) const {
         try {
-            const auto file = parse();
+            const Json file = Json::parse(text);
             expect(file.contains("format") && file["format"] == tag(), fmt::format("this is not a {} file", kind));
             expect(file.at("version") == version, fmt::format("this {} file has version {}, and Krene reads version {}",
                                                               kind, file.at("version").dump(), version));
@@ -40,11 +40,6 @@ struct StoredFormat {
             throw InputError(
                 fmt::format("this {} file is truncated or damaged:{}", kind, cause.substr(cause.find(']') + 1)));
         }
-    }
-
-    template <class Read>
-    auto read_text(std::string_view text, const Read& read) const {
-        return read_parsed([&] { return Json::parse(text); }, read);
     }
 };
 

@@ -34,7 +34,7 @@ std::string to_json(const Report& report, const Json& results) {
     if (!where.device.empty()) {
         json["device"] = where.device;
     }
-    json["ranks"] = 1;
+    json["ranks"] = std::max<std::size_t>(where.seats.size(), 1);
     json["threads"] = where.threads;
     json["complete"] = !report.failure;
     if (report.failure) {
@@ -66,6 +66,14 @@ std::string to_json(const Summary& summary) {
     }
     results["frames"] = summary.frames;
     results["particle_steps_per_second"] = summary.particle_steps_per_second;
+    if (summary.traffic) {
+        const auto [imbalance, balancings, ghosts, migrants, peers] = *summary.traffic;
+        results["traffic"] = {{"imbalance", imbalance},
+                              {"balancings", balancings},
+                              {"ghosts", ghosts},
+                              {"migrants", migrants},
+                              {"peers", peers}};
+    }
     return to_json(summary, results);
 }
 

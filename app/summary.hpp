@@ -15,6 +15,7 @@ namespace krene::app {
 /// How a command went.
 struct Report {
     std::optional<std::string> failure; ///< Why it is not complete.
+    bool is_resumable = false;          ///< Whether it was only interrupted.
     double wall_seconds = 0;
     std::vector<PhaseTime> phases;
 };
@@ -26,6 +27,7 @@ struct Summary : Report {
     std::vector<Simulation::Count> counts;
     std::vector<Simulation::Quantity> outcomes;
     std::int64_t frames = 0;
+    std::optional<Traffic> traffic;
     double particle_steps_per_second = 0; ///< Over the time loop, with its probes and output.
 };
 
@@ -34,6 +36,9 @@ template <class Work>
 void attempt(Report& report, const Work& work) {
     try {
         work();
+    } catch (const Interrupted& error) {
+        report.is_resumable = !report.failure;
+        report.failure = report.failure.value_or(error.what());
     } catch (const std::bad_alloc&) {
         report.failure = report.failure.value_or("out of memory");
     } catch (const std::exception& error) {

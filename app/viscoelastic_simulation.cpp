@@ -3,7 +3,6 @@
 #include <krene/app/fluid_simulation.hpp>
 #include <krene/app/geometry_files.hpp>
 #include <krene/app/scene/viscoelastic_scene.hpp>
-#include <krene/core/io/vtu.hpp>
 #include <krene/physics/viscoelastic/viscoelastic.hpp>
 
 namespace krene::app {
@@ -22,9 +21,10 @@ ParameterPlaces parameters_in(viscoelastic::Definition& definition) {
 
 } // namespace
 
-Simulation prepare_viscoelastic(const Document& document) {
+Simulation prepare_viscoelastic(const Document& document, Ranks ranks) {
     ViscoelasticScene scene;
     read_keys(document, [&](Keys& keys) { scene.declare(keys); });
+    scene.definition.ranks = ranks;
     viscoelastic::Definition& definition = scene.definition;
     InputFiles inputs;
     const GeometryFiles files{document, inputs};
@@ -47,12 +47,12 @@ Simulation prepare_viscoelastic(const Document& document) {
                           {.name = "longest stable step", .value = plan.stable_step, .unit = "s"}};
     simulation.time_step = definition.time.step.value();
     simulation.memory_bytes = plan.memory_bytes;
-    simulation.frame_file_bytes = io::vtu_bytes(plan.particle_limit, plan.frame_bytes);
+    simulation.restart_bytes = plan.state_bytes;
     simulation.make_model = [definition, training]() mutable {
         apply_parameters(training, parameters_in(definition));
         return controlled(viscoelastic::make_model(definition), definition, training);
     };
-    add_fluid_series(simulation, definition, scene.output, settings.spacing);
+    add_fluid_series(simulation, definition, scene.output, settings.spacing, plan.particle_limit, plan.frame_bytes);
     simulation.make_batch = [definition](int worlds) { return viscoelastic::make_batch(definition, worlds); };
     simulation.make_gradient_problem = [definition, training] {
         viscoelastic::Definition checked = definition;

@@ -1,6 +1,7 @@
 # Every setting of the build. docs/building.md describes them for users.
 
 find_package(GTest CONFIG QUIET)
+find_package(MPI 3 QUIET COMPONENTS C)
 find_package(benchmark QUIET)
 find_package(nanoflann QUIET)
 set(can_benchmark OFF)
@@ -11,6 +12,7 @@ endif()
 option(KRENE_BUILD_APP "Build the krene program and its file output, which need VTK" ON)
 option(KRENE_BUILD_TESTS "Build the tests (default: if GoogleTest is found)" ${GTest_FOUND})
 option(KRENE_BUILD_BENCHMARKS "Build the benchmarks (default: if Google Benchmark and nanoflann are found)" ${can_benchmark})
+option(KRENE_MPI "Run across ranks (default: if MPI is found)" ${MPI_FOUND})
 option(KRENE_CHOLMOD "Factorise with CHOLMOD where it is found. Its supernodal part is under the GPL" ON)
 option(KRENE_GPU_PATH "On the host, use one lane and the traversal that GPUs take" OFF)
 option(KRENE_SANITIZE "Build with the address and undefined-behaviour sanitizers and Kokkos's bounds checks" OFF)

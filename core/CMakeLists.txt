@@ -1,6 +1,11 @@
+add_subdirectory(distributed)
+
 krene_add_library(core
     SOURCES
         clocked_batch.cpp
+        distributed/bonds_by_id.cpp
+        distributed/route.cpp
+        distributed/subdomain.cpp
         geometry/detail/boundary.cpp
         geometry/detail/distance_samples.cpp
         geometry/detail/hulls.cpp
@@ -30,7 +35,7 @@ krene_add_library(core
         parameters.cpp
         phases.cpp
         runtime.cpp
-    PUBLIC Kokkos::kokkos xsimd
+    PUBLIC krene::ranks Kokkos::kokkos xsimd
     PRIVATE fmt::fmt)
 
 # By default GCC splits only small structs into registers, where a record of packs runs to a kilobyte, and gives up

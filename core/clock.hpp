@@ -1,5 +1,7 @@
 #pragma once
 
+#include <krene/core/archive.hpp>
+
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -38,6 +40,11 @@ public:
         const double step = remaining > 0 && std::isfinite(remaining) ? remaining / steps_left : longest_stable;
         time_ = steps_left == 1 ? target : time_ + step;
         return step;
+    }
+
+    void keep(Archive& archive) {
+        archive("time", time_);
+        archive("steps", steps_);
     }
 
 private:

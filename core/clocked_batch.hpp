@@ -42,6 +42,13 @@ public:
     [[nodiscard]] virtual std::int64_t particles() const = 0;
     virtual void snapshot(Frame& frame) = 0;
     virtual void snapshot_bodies(Frame& /*frame*/) {}
+    [[nodiscard]] virtual Traffic traffic() const { return {}; }
+
+    /// Saves or loads a single world, as the last step left it in `state`.
+    void keep(Archive& archive, int state) {
+        clocks_[0].keep(archive);
+        keep_state(archive, state);
+    }
 
 protected:
     /// All that it takes to repeat a step. The vectors are by world.
@@ -55,6 +62,7 @@ protected:
     /// Reads the parameters, writes state 0 and forgets the gradients.
     virtual void begin() = 0;
     [[nodiscard]] virtual double longest_stable_step(int world) const = 0;
+    virtual void keep_state(Archive& archive, int state) = 0;
 
     /// Does what a step and its reverse both need first, such as sorting. One of the next two follows.
     virtual void prepare(const Step& step, Slots slots) = 0;
@@ -93,6 +101,7 @@ public:
 
     void step(double target) final {
         std::swap(slots_.from, slots_.to);
+        loaded_probes_.reset();
         world_->step_toward(target, slots_, controls_);
     }
 
@@ -101,10 +110,24 @@ public:
     [[nodiscard]] std::int64_t steps() const final { return world_->clock(0).steps(); }
     [[nodiscard]] std::int64_t particles() const final { return world_->particles(); }
     [[nodiscard]] std::vector<std::string> probe_columns() const final { return world_->probe_columns(); }
-    [[nodiscard]] std::vector<double> sample_probes() final { return world_->sample_probes(); }
+    [[nodiscard]] std::vector<double> sample_probes() final {
+        return loaded_probes_ ? *loaded_probes_ : world_->sample_probes();
+    }
     [[nodiscard]] int controls() const final { return world_->controls(); }
     void set_controls(std::span<const double> values) final { controls_.assign(values.begin(), values.end()); }
     [[nodiscard]] std::vector<PhaseTime> phase_times() const final { return world_->phase_times(); }
+    [[nodiscard]] Traffic traffic() const final { return world_->traffic(); }
+
+    /// Probes may read what a step finds on its way, which is not saved, so their values are.
+    void keep(Archive& archive) final {
+        std::vector<double> probes = archive.is_loading() ? std::vector<double>() : sample_probes();
+        archive("probes", probes);
+        archive.fixed("controls", controls_.data(), controls_.size());
+        world_->keep(archive, slots_.to);
+        if (archive.is_loading()) {
+            loaded_probes_ = probes;
+        }
+    }
 
     void snapshot(Frame& frame) final { snapshot_series(0, frame); }
 
@@ -121,6 +144,7 @@ private:
     std::unique_ptr<World> world_;
     Batch::Slots slots_;
     std::vector<double> controls_;
+    std::optional<std::vector<double>> loaded_probes_;
 };
 
 } // namespace krene

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -26,5 +27,13 @@ class RunError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
+
+/// Work that was asked to stop, and can be taken up again.
+class Interrupted : public RunError {
+public:
+    using RunError::RunError;
+};
+
+enum class ExitStatus : std::uint8_t { success, failed, bad_input, resumable };
 
 } // namespace krene

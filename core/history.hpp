@@ -23,6 +23,9 @@ public:
         records_ = allocate_view<Storage>(label, depth, extent.worlds, extent.per_world);
     }
 
+    /// Keeps the records of a single world.
+    void grow(int items) { Kokkos::resize(records_, depth(), 1, items); }
+
     [[nodiscard]] int depth() const { return records_.extent_int(0); }
     [[nodiscard]] Extent extent() const { return {records_.extent_int(2), records_.extent_int(1)}; }
 

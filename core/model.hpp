@@ -1,5 +1,7 @@
 #pragma once
 
+#include <krene/core/archive.hpp>
+#include <krene/core/distributed/traffic.hpp>
 #include <krene/core/frame.hpp>
 
 #include <cstdint>
@@ -14,7 +16,8 @@ struct PhaseTime {
     double seconds = 0;
 };
 
-/// What tools see of a simulation.
+/// What tools see of a simulation. If several ranks share it, all make the same calls and get the same answers, but
+/// each one's frames hold only its own part.
 class Model {
 public:
     Model() = default;
@@ -47,7 +50,11 @@ public:
     /// The same for a model that writes several series, of which `snapshot` fills number 0. Each has its own frame.
     virtual void snapshot_series(int /*series*/, Frame& frame) { snapshot(frame); }
 
+    /// Saves its state, or loads one into a model of the same definition, which then goes on to the same bits.
+    virtual void keep(Archive& archive) = 0;
+
     [[nodiscard]] virtual std::vector<PhaseTime> phase_times() const = 0;
+    [[nodiscard]] virtual Traffic traffic() const { return {}; }
 };
 
 } // namespace krene

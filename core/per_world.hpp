@@ -47,6 +47,14 @@ public:
 
     [[nodiscard]] Partials partials() const { return {partials_.data(), blocks_.per_world}; }
 
+    /// The same, with more room if these blocks need it. No result may be waiting.
+    [[nodiscard]] Partials partials_for(Extent blocks) {
+        if (blocks.per_world > blocks_.per_world) {
+            *this = {partials_.label(), {blocks.per_world + blocks.per_world / 8, blocks_.worlds}};
+        }
+        return partials();
+    }
+
     /// Each world's result. The partial results start afresh.
     std::vector<Value> collect() {
         const Partials from = partials();

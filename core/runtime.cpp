@@ -1,8 +1,7 @@
 #include <krene/core/runtime.hpp>
 
 #include <krene/core/error.hpp>
-
-#include <Kokkos_Core.hpp>
+#include <krene/core/portability.hpp>
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -13,10 +12,20 @@
 #include <filesystem>
 #include <fstream>
 #include <limits>
+#include <optional>
 #include <vector>
 
 namespace krene {
 namespace {
+
+/// What the Runtime has settled.
+struct Arrangement {
+    std::vector<Seat> seats;
+    std::optional<std::int64_t> memory;
+    bool gpu_aware_mpi = false;
+};
+
+Arrangement arrangement;
 
 /// A flag that Kokkos 3.7 renamed.
 struct RenamedFlag {
@@ -61,12 +70,24 @@ void require(KRENE_GPU(Error_t) status) {
     }
 }
 
+int count_devices() {
+    int devices = 0;
+    require(KRENE_GPU(GetDeviceCount)(&devices));
+    return devices;
+}
+
+void locate_device(Seat& seat) {
+    int device = 0;
+    require(KRENE_GPU(GetDevice)(&device));
+    require(KRENE_GPU(DeviceGetPCIBusId)(seat.device.data(), static_cast<int>(seat.device.size()), device));
+}
+
 void describe_devices(Platform& result) {
     int device = 0;
     DeviceProperties properties{};
     require(KRENE_GPU(GetDevice)(&device));
     require(KRENE_GPU(GetDeviceProperties)(&properties, device));
-    require(KRENE_GPU(GetDeviceCount)(&result.devices));
+    result.devices = count_devices();
     result.device = properties.name;
 }
 
@@ -79,6 +100,11 @@ std::uint64_t memory_limit() {
 
 #else
 
+int count_devices() {
+    return 0;
+}
+
+void locate_device(Seat& /*seat*/) {}
 void describe_devices(Platform& /*result*/) {}
 
 /// The least limit on `group` and its ancestors. Batch systems often set it on the job, above the step.
@@ -116,9 +142,44 @@ std::uint64_t memory_limit() {
 
 #endif
 
+/// Adds the flags that keep the ranks of one host out of each other's way.
+void share_host(const Ranks& ranks, std::vector<std::string>& arguments) {
+    const auto is_open = [&](const std::string& flag, std::initializer_list<const char*> variables) {
+        return std::none_of(arguments.begin(), arguments.end(),
+                            [&](const auto& own) { return own.starts_with(flag); }) &&
+               std::none_of(variables.begin(), variables.end(), [](auto name) { return std::getenv(name) != nullptr; });
+    };
+    const Seat own = Seat::own();
+    const std::vector<Seat> seats = ranks.gather(own);
+    const std::size_t sharers =
+        std::count_if(seats.begin(), seats.end(), [&](const Seat& seat) { return own.shares_cores(seat); });
+    if (sharers > 1 && is_open(threads_flag.current(), {"OMP_NUM_THREADS", "KOKKOS_NUM_THREADS"})) {
+        arguments.push_back(threads_flag.current() + "=" + std::to_string(std::max(own.cores.count() / sharers, 1UL)));
+    }
+    if (const int devices = count_devices(); devices > 0 && is_open("--kokkos-device-id", {"KOKKOS_DEVICE_ID"})) {
+        const auto turn = std::count_if(seats.begin(), seats.begin() + ranks.rank(),
+                                        [&](const Seat& seat) { return seat.host == own.host; });
+        arguments.push_back("--kokkos-device-id=" + std::to_string(turn % devices));
+    }
+    arguments.emplace_back("--kokkos-disable-warnings"); // Crowding is reported once, and not by every rank.
+}
+
+void take_seats(const Ranks& ranks) {
+    Seat own = Seat::own();
+    own.threads = platform().threads;
+    locate_device(own);
+    const std::vector<Seat>& seats = arrangement.seats = ranks.gather(own);
+    if (ranks.are_several()) {
+        const std::vector<std::int64_t> shares = ranks.gather<std::int64_t>(
+            available_memory() /
+            std::count_if(seats.begin(), seats.end(), [&](const Seat& seat) { return own.shares_memory(seat); }));
+        arrangement.memory = *std::min_element(shares.begin(), shares.end());
+    }
+}
+
 } // namespace
 
-Runtime::Runtime(int argc, const char* const* argv) {
+Runtime::Runtime(int argc, const char* const* argv, Ranks ranks, bool gpu_aware_mpi) {
     // Threads stay unbound unless the user binds them: two bound runs on one machine would pick the same cores.
     // Saying so silences Kokkos's advice. OMP_PLACES on its own asks for binding.
     setenv("OMP_PROC_BIND", std::getenv("OMP_PLACES") != nullptr ? "true" : "false", 0);
@@ -128,6 +189,10 @@ Runtime::Runtime(int argc, const char* const* argv) {
         if (is_kokkos_flag(argv[i])) {
             arguments.push_back(in_current_spelling(argv[i]));
         }
+    }
+
+    if (ranks.are_several()) {
+        share_host(ranks, arguments);
     }
 
     std::vector<char*> pointers(arguments.size() + 1, nullptr);
@@ -144,6 +209,8 @@ Runtime::Runtime(int argc, const char* const* argv) {
         Kokkos::finalize();
         throw InputError(std::string(pointers[1]) + ": unknown Kokkos flag; `krene info --kokkos-help` lists them");
     }
+    arrangement.gpu_aware_mpi = gpu_aware_mpi;
+    take_seats(ranks);
 }
 
 Runtime::~Runtime() {
@@ -154,6 +221,7 @@ Platform platform() {
     Platform result;
     result.back_end = Kokkos::DefaultExecutionSpace::name();
     result.threads = Kokkos::DefaultHostExecutionSpace().concurrency(); // NOLINT(*-static-accessed-*): static in 3.4
+    result.seats = arrangement.seats;
     describe_devices(result);
     result.kokkos_version = std::to_string(KOKKOS_VERSION / 10000) + "." + std::to_string(KOKKOS_VERSION / 100 % 100) +
                             "." + std::to_string(KOKKOS_VERSION % 100);
@@ -166,7 +234,15 @@ Platform platform() {
 }
 
 std::int64_t available_memory() {
-    return static_cast<std::int64_t>(memory_limit());
+    return arrangement.memory ? *arrangement.memory : static_cast<std::int64_t>(memory_limit());
+}
+
+bool mpi_reads_the_device() {
+#ifdef KRENE_GPU_PATH
+    return arrangement.gpu_aware_mpi;
+#else
+    return true;
+#endif
 }
 
 } // namespace krene

@@ -19,6 +19,10 @@ void of_cube(benchmark::State& state) {
     }
 }
 
+io::FluidSurface surface_of(const Frame& frame, int dimensions, double spacing) {
+    return io::fluid_surface(frame, dimensions, spacing);
+}
+
 void sizes(benchmark::internal::Benchmark* run) {
     run->ArgName("side")->Arg(31)->Arg(100)->UseRealTime()->MeasureProcessCPUTime()->Unit(benchmark::kMillisecond);
 }
@@ -29,7 +33,7 @@ int main(int argc, char** argv) {
     const Runtime runtime(argc, argv);
     benchmark::Initialize(&argc, argv);
     benchmark::RegisterBenchmark("metaballs", of_cube<splat_metaballs>)->Apply(sizes);
-    benchmark::RegisterBenchmark("surface", of_cube<io::fluid_surface>)->Apply(sizes);
+    benchmark::RegisterBenchmark("surface", of_cube<surface_of>)->Apply(sizes);
     benchmark::RunSpecifiedBenchmarks();
     benchmark::Shutdown();
 }

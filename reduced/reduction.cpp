@@ -6,6 +6,7 @@
 #include <krene/reduced/cubature.hpp>
 
 #include <chrono>
+#include <cstring>
 
 namespace krene::reduced {
 
@@ -53,6 +54,27 @@ Setting last_pose(const ReducedSystem& system, const std::vector<Motion>& run) {
                        : Setting{system.lifted(run.back().now.x), run.back().now.a};
 }
 
+std::string snapshot_name(int number) {
+    return "snapshot_" + std::to_string(number);
+}
+
+/// A column for each item.
+Matrix table_of(const std::optional<Cubature>& cubature) {
+    Matrix table(3, cubature ? cubature->items.size() : 0);
+    for (Index k = 0; k < table.cols(); ++k) {
+        table.col(k) << cubature->items[k].terms, cubature->items[k].number, cubature->items[k].factor;
+    }
+    return table;
+}
+
+std::optional<Cubature> cubature_in(const Matrix& table) {
+    Cubature cubature;
+    for (const auto& item : table.colwise()) {
+        cubature.items.push_back({static_cast<int>(item[0]), static_cast<int>(item[1]), item[2]});
+    }
+    return table.cols() > 0 ? std::optional(cubature) : std::nullopt;
+}
+
 std::vector<int> sizes_up_to(Index most) {
     std::vector<int> sizes{1, 2, 3, 5, 7, 10, 14, 20, 30, 50, 70, 100, 140, 200};
     std::erase_if(sizes, [&](int size) { return size >= most; });
@@ -76,46 +98,106 @@ void check(const Settings& settings, const Problem& problem) {
     }
 }
 
-Reduction::Reduction(const Problem& problem, Settings settings, std::function<void()> between)
-    : problem_(problem), settings_(std::move(settings)), between_(std::move(between)), range_(problem), full_(problem) {
-    check(settings_, problem);
-    phases_.time("basis", [&] {
-        Vector frequencies;
-        model_ = Model(problem, basis_of(settings_.basis, settings_.modes, frequencies));
-        model_.frequencies = frequencies;
-    });
+bool needs_snapshots(const Settings& settings) {
+    return settings.frames.size() == 0 &&
+           (settings.basis == Basis::pod || std::ranges::count(settings.rivals, Basis::pod) > 0);
 }
 
-Matrix Reduction::take_snapshots() {
+void take_snapshots(const Problem& problem, const Settings& settings, const Ranks& ranks, Milestones& milestones,
+                    const std::function<void()>& between) {
+    int done = 0;
+    while (milestones.has(snapshot_name(done))) {
+        ++done;
+    }
+    if (done == settings.snapshots) {
+        return;
+    }
     std::optional<Problem> repinned;
-    std::optional<FullSystem> other;
-    if (!settings_.snapshot_pins.empty()) {
-        elastic::Definition definition = problem_.definition;
-        definition.pins = settings_.snapshot_pins;
+    if (!settings.snapshot_pins.empty()) {
+        elastic::Definition definition = problem.definition;
+        definition.pins = settings.snapshot_pins;
         try {
             require_held(repinned.emplace(definition));
         } catch (const InputError& error) {
             throw InputError("reduce.snapshot_pin", error.what());
         }
-        other.emplace(*repinned);
     }
-    FullSystem& system = other ? *other : full_;
+    FullSystem system(repinned ? *repinned : problem);
     const Range range(system.problem());
     const Vector& own = system.problem().values;
-    const Matrix shares = range.spread(settings_.snapshots);
+    const Matrix shares = range.spread(settings.snapshots);
+    for (; done < settings.snapshots; done += ranks.size()) {
+        const int solvers = std::min(ranks.size(), settings.snapshots - done);
+        Matrix columns;
+        ranks.together([&] {
+            between();
+            if (ranks.rank() < solvers) {
+                columns = snapshots(system,
+                                    own + settings.snapshot_share * (range.at(shares.col(done + ranks.rank())) - own));
+            }
+        });
+        if (ranks.is_first()) {
+            milestones[snapshot_name(done)] = columns;
+            for (int rank = 1; rank < solvers; ++rank) {
+                const std::string bytes = ranks.receive(rank);
+                std::memcpy(columns.data(), bytes.data(), bytes.size()); // Every solve gives as many poses.
+                milestones[snapshot_name(done + rank)] = columns;
+            }
+        } else if (ranks.rank() < solvers) {
+            ranks.send(0, {reinterpret_cast<const char*>(columns.data()), columns.size() * sizeof(double)});
+        }
+    }
+}
+
+Reduction::Reduction(const Problem& problem, Settings settings, std::function<void()> between,
+                     std::shared_ptr<Milestones> milestones)
+    : problem_(problem), settings_(std::move(settings)), between_(std::move(between)),
+      milestones_(std::move(milestones)), range_(problem), full_(problem) {
+    check(settings_, problem);
+    phases_.time("basis", [&] {
+        model_ = Model(problem, milestones_->remember("basis", [&] {
+            Vector frequencies;
+            Matrix basis = basis_of(settings_.basis, settings_.modes, frequencies);
+            (*milestones_)["frequencies"] = frequencies;
+            return basis;
+        }));
+        model_.frequencies = (*milestones_)["frequencies"];
+    });
+}
+
+Matrix Reduction::all_snapshots() {
+    take_snapshots(problem_, settings_, {}, *milestones_, between_);
     Matrix columns;
-    for (Index k = 0; k < shares.cols(); ++k) {
-        between_();
-        columns = linear::beside(columns,
-                                 snapshots(system, own + settings_.snapshot_share * (range.at(shares.col(k)) - own)));
+    for (int k = 0; k < settings_.snapshots; ++k) {
+        columns = linear::beside(columns, (*milestones_)[snapshot_name(k)]);
     }
     return columns;
+}
+
+/// A pose is kept as a column: its coordinates, its values, and the seconds that the solve took.
+std::vector<Motion> Reduction::truth_at(const std::string& name, const Vector& values, double& seconds) {
+    between_();
+    const Matrix& columns = milestones_->remember(name, [&] {
+        double taken = 0;
+        const std::vector<Motion> run = timed(taken, [&] { return poses(full_, values); });
+        Matrix result(full_.size() + values.size() + 1, std::ssize(run));
+        for (Index k = 0; k < result.cols(); ++k) {
+            result.col(k) << run[k].now.x, run[k].now.a, taken;
+        }
+        return result;
+    });
+    std::vector<Motion> run(columns.cols());
+    for (Index k = 0; k < columns.cols(); ++k) {
+        run[k].now = {columns.col(k).head(full_.size()), columns.col(k).segment(full_.size(), values.size())};
+    }
+    seconds += columns(columns.rows() - 1, 0);
+    return run;
 }
 
 Matrix Reduction::basis_of(Basis kind, int size, Vector& frequencies) {
     Matrix basis;
     if (kind == Basis::pod) {
-        basis = pod_basis(full_, settings_.frames.size() > 0 ? settings_.frames : take_snapshots(), size);
+        basis = pod_basis(full_, settings_.frames.size() > 0 ? settings_.frames : all_snapshots(), size);
     } else if (kind > Basis::pod) {
         basis = actuation_basis(full_, size, kind == Basis::actuation ? 2 : 1);
     } else {
@@ -133,7 +215,9 @@ Matrix Reduction::basis_of(Basis kind, int size, Vector& frequencies) {
 void Reduction::hyper_reduce() {
     if (settings_.cubature_tolerance > 0) {
         phases_.time("cubature", [&] {
-            model_.cubature = fit_cubature(problem_, model_.basis, settings_.cubature_tolerance, between_);
+            model_.cubature = cubature_in(milestones_->remember("cubature", [&] {
+                return table_of(fit_cubature(problem_, model_.basis, settings_.cubature_tolerance, between_));
+            }));
         });
     }
 }
@@ -151,12 +235,11 @@ double Reduction::error_at(ReducedSystem& system, const Vector& values, const st
 }
 
 void Reduction::test_unseen(ReducedSystem& system, Trials& trials) {
-    trials.reduced_seconds = trials.check_seconds = 0;
+    trials.full_seconds = trials.reduced_seconds = trials.check_seconds = 0;
     const Matrix shares = range_.unseen(settings_.tests);
     for (Index k = 0; k < shares.cols(); ++k) {
-        between_();
         const Vector values = range_.at(shares.col(k));
-        const std::vector<Motion> truth = timed(trials.full_seconds, [&] { return poses(full_, values); });
+        const std::vector<Motion> truth = truth_at("unseen_" + std::to_string(k), values, trials.full_seconds);
         Setting pose;
         trials.unseen_errors.push_back(error_at(system, values, truth, trials, pose));
     }
@@ -205,10 +288,10 @@ Trials Reduction::test() {
             {model_.cubature ? "hyper_reduced" : std::string(basis_names[static_cast<std::size_t>(settings_.basis)])});
         std::vector<std::vector<Motion>> truths;
         for (int k = 0; k <= settings_.tests; ++k) {
-            between_();
             const double share = trials.shares.emplace_back(static_cast<double>(k) / settings_.tests);
             const Vector values = range_.at(Vector::Constant(range_.spans.cols(), share));
-            trials.full_poses.push_back(truths.emplace_back(poses(full_, values)).back().now);
+            truths.push_back(truth_at("share_" + std::to_string(k), values, trials.full_seconds));
+            trials.full_poses.push_back(truths.back().back().now);
             trials.by_actuation[0].errors.push_back(
                 error_at(system, values, truths.back(), trials, trials.reduced_poses.emplace_back()));
         }

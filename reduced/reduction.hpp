@@ -1,6 +1,8 @@
 #pragma once
 
+#include <krene/core/distributed/ranks.hpp>
 #include <krene/core/phases.hpp>
+#include <krene/reduced/milestones.hpp>
 #include <krene/reduced/model.hpp>
 
 namespace krene::reduced {
@@ -50,11 +52,20 @@ struct Trials {
     double check_seconds = 0;
 };
 
+/// Whether the basis or a rival is made from solves, which can be spread over ranks.
+bool needs_snapshots(const Settings& settings);
+
+/// Has the ranks solve in turn for the snapshots that the milestones lack. Only the first rank's milestones gain them.
+void take_snapshots(const Problem& problem, const Settings& settings, const Ranks& ranks, Milestones& milestones,
+                    const std::function<void()>& between);
+
 /// Builds a reduced model, and tests it against full solves. Its steps throw RunError if a full solve fails.
 class Reduction {
 public:
     /// Builds the basis. `between` is called between solves, and may throw to stop the work.
-    Reduction(const Problem& problem, Settings settings, std::function<void()> between = [] {});
+    Reduction(
+        const Problem& problem, Settings settings, std::function<void()> between = [] {},
+        std::shared_ptr<Milestones> milestones = std::make_shared<Milestones>());
 
     void hyper_reduce();
     Trials test();
@@ -65,7 +76,10 @@ public:
 
 private:
     Matrix basis_of(Basis kind, int size, Vector& frequencies);
-    Matrix take_snapshots();
+    Matrix all_snapshots();
+
+    /// A full solve, whose time is added to `seconds`.
+    std::vector<Motion> truth_at(const std::string& name, const Vector& values, double& seconds);
 
     /// Of the model, from whose residual it also learns.
     double error_at(ReducedSystem& system, const Vector& values, const std::vector<Motion>& truth, Trials& trials,
@@ -76,6 +90,7 @@ private:
     const Problem& problem_;
     Settings settings_;
     std::function<void()> between_;
+    std::shared_ptr<Milestones> milestones_;
     Range range_;
     FullSystem full_;
     Model model_;

@@ -81,7 +81,9 @@ template <class Real>
 class Evolution final : public GeneticAlgorithm {
 public:
     Evolution(const Creature& creature, const GeneticSettings& settings)
-        : creature_(creature), settings_(settings), breeder_(creature), arena_(creature, settings.population),
+        : creature_(creature), settings_(settings), breeder_(creature),
+          share_(settings.ranks.share_of(settings.population)), arena_(creature, share_.size()),
+          own_(creature.layout(), settings.ranks.are_several() ? share_.size() : 0),
           living_(creature.layout(), settings.population), young_(creature.layout(), settings.population),
           colonies_("search: colonies", settings.population), next_colonies_("search: colonies", settings.population) {
         findings_.fitness.resize(settings.population);
@@ -141,12 +143,23 @@ private:
         // The next round mutates by these glimpses. A climb wants the end of the trajectory.
         Dice dice(settings_.seed, round.number, settings_.population);
         const double first = round.number < climbs ? 1 - 1e-12 : dice.uniform(0, 1);
-        arena_.evaluate(young_, {.first = first, .second = dice.uniform(0, 1)});
+        evaluate({.first = first, .second = dice.uniform(0, 1)});
         record.rollouts += settings_.population;
         record.non_finite += std::ranges::count_if(young_.fitness.download(), [](double f) { return std::isinf(f); });
         if (!breeds && round.number > 0) {
             round.keep_the_fitter();
         }
+    }
+
+    void evaluate(Moments moments) {
+        if (!settings_.ranks.are_several()) {
+            arena_.evaluate(young_, moments);
+            return;
+        }
+        own_.genes.copy_part(young_.genes, static_cast<int>(share_.first));
+        arena_.evaluate(own_, moments);
+        young_.glimpses.upload(settings_.ranks.concatenate(own_.glimpses.download()));
+        young_.fitness.upload(settings_.ranks.concatenate(own_.fitness.download()));
     }
 
     void take_census(Generation& record) const {
@@ -181,7 +194,9 @@ private:
     Creature creature_;
     GeneticSettings settings_;
     Breeder<Real> breeder_;
+    Share share_;
     Arena<Real> arena_;
+    Population<Real> own_; ///< This rank's share, if there are several.
     Population<Real> living_;
     Population<Real> young_;
     Kokkos::View<int*> colonies_;
@@ -190,6 +205,29 @@ private:
 };
 
 } // namespace
+
+void GeneticState::keep(Archive& archive) {
+    archive.each("history", findings.history, [&](Generation& record) {
+        archive("history.champion", record.champion);
+        archive("history.best", record.best);
+        archive("history.mean", record.mean);
+        archive("history.colonies", record.colonies);
+        archive("history.rollouts", record.rollouts);
+        archive("history.non_finite", record.non_finite);
+    });
+    archive.each("champions", findings.champions, [&](Champion& champion) {
+        archive("champions.colony", champion.colony);
+        archive("champions.generation", champion.generation);
+        archive("champions.fitness", champion.fitness);
+        archive("champions.at_half_step", champion.at_half_step);
+        archive("champions.at_quarter_step", champion.at_quarter_step);
+        archive("champions.genome", champion.genome);
+    });
+    archive("fitness", findings.fitness);
+    archive("colonies", findings.colonies);
+    archive("genes", genes);
+    archive("glimpses", glimpses);
+}
 
 int GeneticSettings::rows() const {
     auto count = static_cast<int>(std::sqrt(population));

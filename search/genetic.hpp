@@ -1,5 +1,7 @@
 #pragma once
 
+#include <krene/core/archive.hpp>
+#include <krene/core/distributed/ranks.hpp>
 #include <krene/search/champions.hpp>
 
 #include <cstdint>
@@ -15,6 +17,8 @@ struct GeneticSettings {
 
     /// Draws every genome afresh in place of breeding it, for comparison at the same number of rollouts.
     bool is_random_search = false;
+
+    Ranks ranks{}; ///< Each breeds the whole population, and rolls out a share of it.
 
     /// Of the grid. It is as near to square as the population allows.
     [[nodiscard]] int rows() const;
@@ -45,6 +49,8 @@ struct GeneticState {
     Findings findings;
     std::vector<double> genes; ///< One genome after another.
     std::vector<double> glimpses;
+
+    void keep(Archive& archive);
 };
 
 /// Ngo and Marks's genetic algorithm. The population stays on the device.

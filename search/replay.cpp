@@ -112,11 +112,28 @@ public:
         }
     }
 
+    /// One lane stands for all, however many a back end has.
+    void keep(Archive& archive) override {
+        clock_.keep(archive);
+        auto* const fields = reinterpret_cast<Lanes<Real>*>(&seen_(0));
+        for (std::size_t k = 0; k < offsetof(Life<Real>, supports) / sizeof(Real) + linkage::max_points; ++k) {
+            Real value = least_lane(fields[k]);
+            archive("life", value);
+            fields[k] = value;
+        }
+        archive("decisions", seen_(0).decisions);
+        Kokkos::deep_copy(life_, seen_);
+        observe();
+    }
+
 private:
     void advance(std::int64_t first) {
         arena_.advance(population_, first, clock_.steps(), life_);
         Kokkos::deep_copy(seen_, life_);
+        observe();
+    }
 
+    void observe() {
         // Every lane holds the one genome.
         const auto number = [](const Lanes<Real>& lanes) -> double { return least_lane(lanes); };
         const auto vector = [&](const Vec<Lanes<Real>, 2>& v) { return Posture::Vector{number(v[0]), number(v[1])}; };

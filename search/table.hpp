@@ -36,6 +36,16 @@ public:
         }
     }
 
+    /// Takes as many of the source's columns as it has itself, from `first` on.
+    void copy_part(const Table& source, int first) const {
+        const Table table = *this;
+        Kokkos::parallel_for(
+            "search: copy columns", std::int64_t{rows_} * columns_, KOKKOS_LAMBDA(std::int64_t k) {
+                const auto r = static_cast<int>(k / table.columns());
+                table.row(r)[k % table.columns()] = source.row(r)[first + k % table.columns()];
+            });
+    }
+
     /// `count` columns from `first` on, one after another.
     [[nodiscard]] std::vector<double> download(int first, int count) const {
         const Kokkos::View<double*> packed("search: packed columns", static_cast<std::size_t>(count) * rows_);

@@ -11,8 +11,8 @@ namespace {
 
 class BatchScorer final : public Scorer {
 public:
-    BatchScorer(const Simulation& simulation, const std::atomic<bool>& stop)
-        : simulation_(simulation), plan_(simulation.training), stop_(stop) {
+    BatchScorer(const Simulation& simulation, const std::atomic<bool>& stop, Ranks ranks)
+        : simulation_(simulation), plan_(simulation.training), stop_(stop), ranks_(ranks) {
         make_room(plan_.batch);
     }
 
@@ -50,7 +50,7 @@ private:
     /// The most candidates that divide `count`, so that no world is idle, and that fit the memory with ease.
     [[nodiscard]] std::size_t launch_size(std::size_t count) const {
         const std::int64_t worlds =
-            std::min<std::int64_t>(32, memory_ / std::max<std::int64_t>(simulation_.memory_bytes, 1));
+            ranks_.size() * std::min<std::int64_t>(32, memory_ / std::max<std::int64_t>(simulation_.memory_bytes, 1));
         auto together = static_cast<std::size_t>(std::max<std::int64_t>(worlds / plan_.batch, 1));
         while (count % together != 0) {
             --together;
@@ -58,12 +58,13 @@ private:
         return together;
     }
 
-    void make_room(int worlds) {
+    void make_room(int trials) {
+        const int worlds = ranks_.largest_share(trials);
         if (!batch_ || batch_->worlds() != worlds) {
             rollout_.reset();
             batch_.reset();
             batch_ = simulation_.make_batch(worlds);
-            rollout_.emplace(*batch_, plan_.objective, Rollout::Limits{.stop = &stop_});
+            rollout_.emplace(*batch_, plan_.objective, Rollout::Limits{.stop = &stop_, .ranks = ranks_});
         }
     }
 
@@ -88,6 +89,7 @@ private:
     const Simulation& simulation_;
     const TrainingPlan& plan_;
     const std::atomic<bool>& stop_;
+    Ranks ranks_;
     std::int64_t memory_ = available_memory() / 4;
     std::unique_ptr<Batch> batch_;
     std::optional<Rollout> rollout_;
@@ -95,8 +97,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Scorer> make_batch_scorer(const Simulation& simulation, const std::atomic<bool>& stop) {
-    return std::make_unique<BatchScorer>(simulation, stop);
+std::unique_ptr<Scorer> make_batch_scorer(const Simulation& simulation, const std::atomic<bool>& stop, Ranks ranks) {
+    return std::make_unique<BatchScorer>(simulation, stop, ranks);
 }
 
 } // namespace krene::app

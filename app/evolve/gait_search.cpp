@@ -7,7 +7,6 @@
 #include <krene/app/stored_format.hpp>
 #include <krene/app/training/planner.hpp>
 #include <krene/app/units.hpp>
-#include <krene/core/io/file.hpp>
 #include <krene/core/io/plot.hpp>
 #include <krene/core/runtime.hpp>
 #include <krene/search/genetic.hpp>
@@ -15,16 +14,6 @@
 #include <algorithm>
 #include <bit>
 #include <iostream>
-
-// What a checkpoint holds.
-namespace krene::search {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Champion, colony, generation, fitness, at_half_step, at_quarter_step, genome)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Generation, champion, best, mean, colonies, rollouts, non_finite)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, history, champions, fitness, colonies)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GeneticState, findings, genes, glimpses)
-
-} // namespace krene::search
 
 namespace krene::app {
 namespace {
@@ -93,13 +82,19 @@ public:
         maps_[generation()] = found().colonies;
     }
 
-    [[nodiscard]] nlohmann::json state() const override {
-        return {{"population", algorithm_->state()}, {"maps", maps_}};
-    }
-
-    void resume(const nlohmann::json& state) override {
-        algorithm_->resume(state.at("population").get<search::GeneticState>());
-        maps_ = state.at("maps").get<ColonyMaps>();
+    void keep(Archive& archive) override {
+        search::GeneticState state = algorithm_->state();
+        std::vector<std::pair<int, std::vector<int>>> maps(maps_.begin(), maps_.end());
+        state.keep(archive);
+        archive.each("maps", maps, [&](auto& map) {
+            archive("maps.generation", map.first);
+            archive("maps.colonies", map.second);
+        });
+        if (!archive.is_loading()) {
+            return;
+        }
+        algorithm_->resume(state);
+        maps_ = {maps.begin(), maps.end()};
         expect(
             std::ranges::all_of(maps_, [&](const auto& map) { return std::ssize(map.second) == settings_.population; }),
             "the saved colonies do not fit this scene");
@@ -107,17 +102,17 @@ public:
 
     void write(io::OutputFolder& folder) const override {
         const search::Champions& champions = found().champions;
-        io::replace(folder.claim(table_name), fitness_table(found().history));
+        folder.write(table_name, fitness_table(found().history));
         if (champions.empty()) {
             return;
         }
-        io::replace(folder.claim(best_name), to_json(champions.front(), creature_));
+        folder.write(best_name, to_json(champions.front(), creature_));
         for (std::size_t rank = 0; rank < champions.size(); ++rank) {
-            io::replace(folder.claim(champion_name(rank)), to_json(champions[rank], creature_));
+            folder.write(champion_name(rank), to_json(champions[rank], creature_));
         }
-        io::replace(folder.claim(plot_name), io::to_svg(fitness_plot(found().history)));
-        io::replace(folder.claim(map_name), colony_map(maps_, settings_.rows(), champions));
-        io::replace(folder.claim(film_name), film_strip(creature_, champions.front()));
+        folder.write(plot_name, io::to_svg(fitness_plot(found().history)));
+        folder.write(map_name, colony_map(maps_, settings_.rows(), champions));
+        folder.write(film_name, film_strip(creature_, champions.front()));
     }
 
     void conclude(io::OutputFolder& /*folder*/) override {
@@ -170,7 +165,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Search> make_gait_search(const Simulation& simulation) {
+std::unique_ptr<Search> make_gait_search(const Simulation& simulation, Ranks ranks) {
     require(simulation.creature != nullptr, "evolve.method", "only a linkage has genomes; use \"cma_es\"");
     require(simulation.genome_origin.empty(), "behavior.file", "evolution starts from scratch; leave this key out");
     const search::Creature& creature = *simulation.creature;
@@ -179,7 +174,7 @@ std::unique_ptr<Search> make_gait_search(const Simulation& simulation) {
             "the figure has no joint that can turn, so there is no behaviour to evolve");
 
     const EvolveScene& evolve = simulation.training.evolve;
-    constexpr double bytes_per_gene = 80; // Two generations on the device, and a checkpoint on its way to the disk
+    constexpr double bytes_per_gene = 80; // Two generations on the device, and a restart on its way to the disk
     const double bytes = bytes_per_gene * creature.layout().size() * *evolve.population;
     const auto available = static_cast<double>(available_memory());
     require(bytes <= available, "evolve.population",
@@ -187,7 +182,8 @@ std::unique_ptr<Search> make_gait_search(const Simulation& simulation) {
     const search::GeneticSettings settings{.population = *evolve.population,
                                            .champions = *evolve.champions,
                                            .seed = static_cast<std::uint64_t>(evolve.seed),
-                                           .is_random_search = evolve.method == EvolveScene::Method::random};
+                                           .is_random_search = evolve.method == EvolveScene::Method::random,
+                                           .ranks = ranks};
     return std::make_unique<GaitSearch>(creature, settings, evolve.generations);
 }
 

@@ -7,7 +7,6 @@
 #include <krene/app/training/planner.hpp>
 #include <krene/app/training/reports.hpp>
 #include <krene/core/io/csv.hpp>
-#include <krene/core/io/file.hpp>
 #include <krene/search/cma_es.hpp>
 
 #include <fmt/format.h>
@@ -15,13 +14,6 @@
 #include <algorithm>
 #include <cmath>
 #include <iostream>
-
-// What a checkpoint holds.
-namespace krene::search {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CmaEs::State, generation, mean, step_size, covariance, step_path, covariance_path)
-
-} // namespace krene::search
 
 namespace krene::app {
 namespace {
@@ -39,8 +31,6 @@ struct Record {
     double best = 0;
     std::vector<double> terms; ///< Of the best.
 };
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, rollouts, non_finite, spread, median, best, terms)
 
 /// A failed candidate has an infinite loss.
 Score mean_of(const Objective& objective, const Scorer::Scores& scores) {
@@ -112,15 +102,26 @@ public:
         history_.push_back(record);
     }
 
-    [[nodiscard]] nlohmann::json state() const override {
-        return {{"strategy", strategy_.state()}, {"best", best_}, {"history", history_}};
-    }
-
-    void resume(const nlohmann::json& state) override {
-        strategy_.resume(state.at("strategy").get<search::CmaEs::State>());
-        expect(state.at("best").size() == best_.size(), "the saved candidate does not fit this scene");
-        state.at("best").get_to(best_);
-        state.at("history").get_to(history_);
+    void keep(Archive& archive) override {
+        search::CmaEs::State state = strategy_.state();
+        archive("generation", state.generation);
+        archive("mean", state.mean);
+        archive("step_size", state.step_size);
+        archive("covariance", state.covariance);
+        archive("step_path", state.step_path);
+        archive("covariance_path", state.covariance_path);
+        archive.fixed("best", best_.data(), best_.size());
+        archive.each("history", history_, [&](Record& record) {
+            archive("history.rollouts", record.rollouts);
+            archive("history.non_finite", record.non_finite);
+            archive("history.spread", record.spread);
+            archive("history.median", record.median);
+            archive("history.best", record.best);
+            archive("history.terms", record.terms);
+        });
+        if (archive.is_loading()) {
+            strategy_.resume(state);
+        }
     }
 
     void write(io::OutputFolder& folder) const override {
@@ -139,9 +140,9 @@ public:
             plot.curves[1].points.push_back({static_cast<double>(rollouts), median});
             plot.y.logarithmic = plot.y.logarithmic && best > 0;
         }
-        io::replace(folder.claim(table_name), table);
-        io::replace(folder.claim(plot_name), io::to_svg(plot));
-        io::replace(folder.claim(best_name), app::to_json(space_.candidate_at(best_)));
+        folder.write(table_name, table);
+        folder.write(plot_name, io::to_svg(plot));
+        folder.write(best_name, app::to_json(space_.candidate_at(best_)));
     }
 
     void conclude(io::OutputFolder& folder) override {
@@ -155,7 +156,7 @@ public:
         }
         verdict_ = {.name = best_name, .scores = *scores.front()};
         if (has_box()) {
-            io::replace(folder.claim(unseen_name), unseen_table(plan_, {&*verdict_, 1}));
+            folder.write(unseen_name, unseen_table(plan_, {&*verdict_, 1}));
         }
     }
 
@@ -208,7 +209,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Search> make_parameter_search(const Simulation& simulation, const std::atomic<bool>& stop) {
+std::unique_ptr<Search> make_parameter_search(const Simulation& simulation, const std::atomic<bool>& stop,
+                                              Ranks ranks) {
     const TrainingPlan& plan = simulation.training;
     const std::vector<std::string>& names = SearchSpace::names(plan);
     require(!plan.objective.empty(), "objective", "CMA-ES needs at least one [[objective]]");
@@ -217,8 +219,8 @@ std::unique_ptr<Search> make_parameter_search(const Simulation& simulation, cons
         return plan.ports.parameter_sizes.contains(name) ||
                (name == TrainingSettings::controller && plan.start.controller);
     });
-    return std::make_unique<ParameterSearch>(plan, fits_batch ? make_batch_scorer(simulation, stop)
-                                                              : make_scene_scorer(simulation, stop));
+    return std::make_unique<ParameterSearch>(plan, fits_batch ? make_batch_scorer(simulation, stop, ranks)
+                                                              : make_scene_scorer(simulation, stop, ranks));
 }
 
 } // namespace krene::app

@@ -14,8 +14,8 @@ namespace {
 /// The saved scene is the base, so that its derived defaults and its input files are the same for every candidate.
 class SceneScorer final : public Scorer {
 public:
-    SceneScorer(const Simulation& simulation, const std::atomic<bool>& stop)
-        : simulation_(simulation), saved_(simulation.scene, "scene.toml"), stop_(stop) {}
+    SceneScorer(const Simulation& simulation, const std::atomic<bool>& stop, Ranks ranks)
+        : simulation_(simulation), saved_(simulation.scene, "scene.toml"), stop_(stop), ranks_(ranks) {}
 
     [[nodiscard]] Parameter parameter(const std::string& key, const std::string& name) override {
         require(name != TrainingSettings::controller, key,
@@ -37,16 +37,17 @@ public:
 
     std::vector<Scores> score(std::span<const Candidate> candidates, const TargetDistribution::Targets& /*targets*/,
                               const std::filesystem::path& folder) override {
-        std::vector<Scores> scores;
-        for (const Candidate& candidate : candidates) {
-            try {
-                const Score score = run(prepare({simulation_.scene, folder / "scene.toml", overrides(candidate)}));
-                scores.push_back(std::isfinite(score.loss) ? Scores({score}) : std::nullopt);
-            } catch (const Interrupted&) {
-                throw;
-            } catch (const std::runtime_error&) {
-                scores.emplace_back();
+        const Share share = ranks_.share_of(std::ssize(candidates));
+        Ranks::Lists lists;
+        ranks_.together([&] {
+            for (const Candidate& candidate : candidates.subspan(share.first, share.size())) {
+                lists.push_back(terms_and_loss(candidate, folder));
             }
+        });
+        std::vector<Scores> scores;
+        for (const std::vector<double>& list : ranks_.concatenate_lists(lists)) {
+            const Score score{.loss = list.back(), .terms = {list.begin(), list.end() - 1}};
+            scores.push_back(std::isfinite(score.loss) ? Scores({score}) : std::nullopt);
         }
         return scores;
     }
@@ -57,6 +58,19 @@ public:
     }
 
 private:
+    [[nodiscard]] std::vector<double> terms_and_loss(const Candidate& candidate,
+                                                     const std::filesystem::path& folder) const {
+        try {
+            Score score = run(prepare({simulation_.scene, folder / "scene.toml", overrides(candidate)}));
+            score.terms.push_back(score.loss);
+            return score.terms;
+        } catch (const Interrupted&) {
+            throw;
+        } catch (const std::runtime_error&) {
+            return {HUGE_VAL};
+        }
+    }
+
     [[nodiscard]] std::vector<std::string> overrides(const Candidate& candidate) const {
         std::vector<std::string> assignments;
         for (const auto& [name, values] : candidate.parameters) {
@@ -90,12 +104,13 @@ private:
     const Simulation& simulation_;
     Document saved_;
     const std::atomic<bool>& stop_;
+    Ranks ranks_;
 };
 
 } // namespace
 
-std::unique_ptr<Scorer> make_scene_scorer(const Simulation& simulation, const std::atomic<bool>& stop) {
-    return std::make_unique<SceneScorer>(simulation, stop);
+std::unique_ptr<Scorer> make_scene_scorer(const Simulation& simulation, const std::atomic<bool>& stop, Ranks ranks) {
+    return std::make_unique<SceneScorer>(simulation, stop, ranks);
 }
 
 } // namespace krene::app

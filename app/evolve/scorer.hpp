@@ -44,9 +44,9 @@ public:
 };
 
 /// For what `krene train` can train. Candidates run side by side in the model's batch.
-std::unique_ptr<Scorer> make_batch_scorer(const Simulation& simulation, const std::atomic<bool>& stop);
+std::unique_ptr<Scorer> make_batch_scorer(const Simulation& simulation, const std::atomic<bool>& stop, Ranks ranks);
 
 /// For any real number or vector in a scene, of any model. Each candidate is a scene of its own.
-std::unique_ptr<Scorer> make_scene_scorer(const Simulation& simulation, const std::atomic<bool>& stop);
+std::unique_ptr<Scorer> make_scene_scorer(const Simulation& simulation, const std::atomic<bool>& stop, Ranks ranks);
 
 } // namespace krene::app

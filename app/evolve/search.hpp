@@ -38,9 +38,8 @@ public:
     /// Completes a generation, or throws and stays as it was. `folder` holds the saved scene.
     virtual void advance(const std::filesystem::path& folder) = 0;
 
-    /// All that `resume` needs to go on to the same bits. That throws InputError for a state that does not fit.
-    [[nodiscard]] virtual nlohmann::json state() const = 0;
-    virtual void resume(const nlohmann::json& state) = 0;
+    /// All that it needs to go on to the same bits. Loading throws InputError for a state that does not fit.
+    virtual void keep(Archive& archive) = 0;
 
     /// Writes what has been found so far.
     virtual void write(io::OutputFolder& folder) const = 0;
@@ -54,8 +53,9 @@ public:
 };
 
 // `simulation` outlives the search. These throw InputError, with the key, for a scene that they cannot search.
+// The ranks share the rollouts, and each knows all that is found.
 
-std::unique_ptr<Search> make_gait_search(const Simulation& simulation);
-std::unique_ptr<Search> make_parameter_search(const Simulation& simulation, const std::atomic<bool>& stop);
+std::unique_ptr<Search> make_gait_search(const Simulation& simulation, Ranks ranks);
+std::unique_ptr<Search> make_parameter_search(const Simulation& simulation, const std::atomic<bool>& stop, Ranks ranks);
 
 } // namespace krene::app

@@ -6,8 +6,7 @@
 #include <krene/app/reduce/job.hpp>
 #include <krene/app/reduce/model_file.hpp>
 #include <krene/app/reduce/results.hpp>
-#include <krene/app/stopwatch.hpp>
-#include <krene/core/io/file.hpp>
+#include <krene/app/task.hpp>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -84,8 +83,10 @@ void complete_model(reduced::Reduction& reduction, const ReduceJob& job, io::Out
         print_row("cubature", cubature ? fmt::format("{} items", cubature->items.size()) : "none");
         std::cout.flush();
         trials = reduction.test();
+    } catch (const Interrupted&) {
+        throw;
     } catch (const RunError& error) {
-        if (catch_signals() || !only_modes) {
+        if (!only_modes) {
             throw;
         }
         return leave_untested(error.what());
@@ -94,53 +95,108 @@ void complete_model(reduced::Reduction& reduction, const ReduceJob& job, io::Out
     write_trials(*trials, reduction.full(), folder);
 }
 
+/// A reduction's files. The folder's earlier results go only once there is something to put in their place.
+class Workshop {
+public:
+    Workshop(Task& task, io::OutputFolder& folder) : task_(task), folder_(folder) {
+        if (task.restarter().resumes()) {
+            task.restarter().load([&](Archive& archive) { milestones->keep(archive); });
+        }
+    }
+
+    [[nodiscard]] bool has_begun() const { return has_begun_; }
+
+    void save() {
+        if (!std::exchange(has_begun_, true)) {
+            if (!task_.restarter().resumes()) {
+                folder_.clear();
+            }
+            folder_.write(summary_name, to_json(as_unfinished(Report()), Json::object()));
+            save_scene(task_.simulation(), folder_);
+        }
+        task_.restarter().save([&](Archive& archive) { milestones->keep(archive); });
+    }
+
+    void between_solves() {
+        if (stop_) {
+            throw Interrupted("interrupted");
+        }
+        if (task_.restarter().is_due()) {
+            save();
+        }
+    }
+
+    std::shared_ptr<reduced::Milestones> milestones = std::make_shared<reduced::Milestones>();
+
+private:
+    Task& task_;
+    io::OutputFolder& folder_;
+    const std::atomic<bool>& stop_ = catch_signals();
+    bool has_begun_ = false;
+};
+
+void reduce(const ReduceJob& job, Workshop& workshop, io::OutputFolder& folder, Report& report, Json& results) {
+    const auto between = [&] { workshop.between_solves(); };
+    if (needs_snapshots(job.settings)) {
+        timed(report.phases.emplace_back(PhaseTime{.name = "snapshots"}),
+              [&] { take_snapshots(*job.problem, job.settings, folder.ranks(), *workshop.milestones, between); });
+    }
+    if (!folder.ranks().is_first()) {
+        return;
+    }
+    reduced::Reduction reduction(*job.problem, job.settings, between, workshop.milestones);
+    report_basis(reduction.model(), results);
+    const auto save_model = [&] { folder.write(reduced_model_name, to_hdf5(reduction.model(), *job.problem)); };
+    attempt(report, [&] {
+        workshop.save();
+        save_model(); // Untested, so that the basis outlasts a failure.
+        write_modes(reduction, folder);
+        complete_model(reduction, job, folder, results);
+        save_model();
+        folder.prune(io::Restarts::files, [](int /*number*/) { return false; }); // They are large, and of no more use.
+    });
+    std::ranges::copy(reduction.phase_times(), std::back_inserter(report.phases));
+}
+
 } // namespace
 
 void reduce_command(const Options& options) {
     const Stopwatch watch;
-    const Document document = open_scene(options);
-    const Simulation simulation = introduce(document, options);
-    if (!simulation.reduce) {
-        throw document.locate({"model", "only a soft body can be reduced: model = \"elastic\""});
+    Task task(options, "reduction");
+    if (!task.simulation().reduce) {
+        throw task.document().locate({"model", "only a soft body can be reduced: model = \"elastic\""});
     }
-    const ReduceJob& job = *simulation.reduce;
-    const std::atomic<bool>& stop = catch_signals();
-    io::OutputFolder folder(output_path(options), with_common_files(reduction_files(), simulation), options.overwrite);
+    const ReduceJob& job = *task.simulation().reduce;
+    io::OutputFolder& folder = task.open_folder(reduction_files(), options.ranks);
+    Workshop workshop(task, folder);
     announce_work(folder);
+    if (options.ranks.are_several()) {
+        warn(needs_snapshots(job.settings)
+                 ? "the ranks share the snapshots, and the first does the rest alone"
+                 : "only snapshots can be shared among ranks, so the first does all this alone");
+    }
 
     Report report;
     report.phases = {{.name = "setup", .seconds = watch.seconds()}};
-    const auto stop_if_asked = [&] {
-        if (stop) {
-            throw RunError("interrupted");
+    Json results = Json::object();
+    try {
+        task.document().locating([&] { reduce(job, workshop, folder, report, results); });
+    } catch (const Interrupted&) {
+        attempt(report, [] { throw; });
+    } catch (const RunError&) {
+        if (!workshop.has_begun()) {
+            throw;
         }
-    };
-    const auto reduction = document.locating(
-        [&] { return std::make_unique<reduced::Reduction>(*job.problem, job.settings, stop_if_asked); });
-    Json results;
-    report_basis(reduction->model(), results);
-
-    folder.clear();
-    const std::filesystem::path summary_file = folder.claim(summary_name);
-    const auto save_model = [&] {
-        io::replace(folder.claim(reduced_model_name), to_hdf5(reduction->model(), *job.problem));
-    };
-    attempt(report, [&] {
-        io::replace(summary_file, to_json(as_unfinished(report), results));
-        save_scene(simulation, folder);
-        save_model(); // Untested, so that the basis outlasts a failure.
-        write_modes(*reduction, folder);
-        complete_model(*reduction, job, folder, results);
-        save_model();
-    });
-    std::ranges::copy(reduction->phase_times(), std::back_inserter(report.phases));
+        attempt(report, [] { throw; });
+    }
+    if (report.is_resumable) {
+        workshop.save();
+    }
     report.wall_seconds = watch.seconds();
-    attempt(report, [&] { io::replace(summary_file, to_json(report, results)); });
+    attempt(report, [&] { folder.write(summary_name, to_json(report, results)); });
     std::cout << "Time taken\n";
     print_phases(report);
-    if (report.failure) {
-        throw RunError(*report.failure);
-    }
+    task.conclude(report);
     if (!results.contains("untested")) {
         std::cout << fmt::format("Use it with krene run and --set reduce.file={}\n",
                                  (folder.path() / reduced_model_name).string());

@@ -14,11 +14,11 @@ constexpr const char* format = "krene-reduced-model";
 constexpr int version = 1;
 
 template <class Values>
-io::Dataset list_of(Values values) {
+Dataset list_of(Values values) {
     return {{values.size()}, std::move(values)};
 }
 
-io::Dataset list_of(const linear::Vector& values) {
+Dataset list_of(const linear::Vector& values) {
     return list_of(Reals(values.begin(), values.end()));
 }
 
@@ -50,7 +50,7 @@ public:
     }
 
 private:
-    io::Datasets datasets_;
+    Datasets datasets_;
 };
 
 std::optional<reduced::Cubature> cubature_in(const Contents& file) {

@@ -1,6 +1,5 @@
 #include <krene/app/reduce/results.hpp>
 
-#include <krene/core/io/file.hpp>
 #include <krene/core/io/frame_series.hpp>
 #include <krene/core/io/plot.hpp>
 #include <krene/physics/elastic/elastic.hpp>
@@ -44,8 +43,8 @@ void write_errors(const std::string& name, const std::string& across, const std:
             plot.curves[k].points.push_back({places[row], error > 1e-8 ? 100 * error : 0});
         }
     }
-    io::replace(folder.claim(name + ".csv"), table + "\n");
-    io::replace(folder.claim(name + ".svg"), to_svg(plot));
+    folder.write(name + ".csv", table + "\n");
+    folder.write(name + ".svg", to_svg(plot));
 }
 
 } // namespace

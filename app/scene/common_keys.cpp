@@ -24,9 +24,13 @@ void declare(Keys& keys, Mesh& mesh) {
 
 } // namespace
 
-void declare_output(Keys& scene, Output& output, bool is_fluid) {
+void declare_output(Keys& scene, Output& output, bool has_particles, bool is_fluid) {
     scene.table("output", [&](Keys& keys) {
         keys.optional("interval", output.interval);
+        if (has_particles) {
+            keys.optional("fields", output.fields);
+            keys.optional("thin", output.thin);
+        }
         if (is_fluid) {
             keys.optional("surface", output.surface);
         }

@@ -10,10 +10,12 @@ namespace krene::app {
 struct Output {
     std::optional<double> interval;
     bool surface = false;
+    Keys::List<std::string> fields{};
+    int thin = 1;
 };
 
-/// `[output]`. Only a fluid has a surface.
-void declare_output(Keys& scene, Output& output, bool is_fluid = false);
+/// `[output]`. Only particles have fields to choose and can be thinned, and only a fluid has a surface.
+void declare_output(Keys& scene, Output& output, bool has_particles = false, bool is_fluid = false);
 
 void declare_box(Keys& keys, Box& box);
 void declare_sphere(Keys& keys, Sphere& sphere);

@@ -36,9 +36,10 @@ public:
     using List = std::optional<std::vector<Value>>;
 
     /// A Triple and Flags have one component per dimension in a file.
-    using Variable = std::variant<bool*, int*, double*, std::string*, Triple*, Flags*, std::optional<bool>*,
-                                  std::optional<int>*, std::optional<double>*, std::optional<std::string>*,
-                                  std::optional<Triple>*, List<int>*, List<double>*, List<std::string>*, Choice>;
+    using Variable = std::variant<bool*, int*, std::int64_t*, double*, std::string*, Triple*, Flags*,
+                                  std::optional<bool>*, std::optional<int>*, std::optional<std::int64_t>*,
+                                  std::optional<double>*, std::optional<std::string>*, std::optional<Triple>*,
+                                  List<int>*, List<double>*, List<std::string>*, Choice>;
 
     enum class Presence : std::uint8_t { optional, required };
 

@@ -25,7 +25,7 @@ void declare_ending(Keys& scene, Stage& stage, Output& output, TrainingScene& tr
         keys.optional("id", probe.id);
         keys.optional("body", probe.body);
     });
-    declare_output(scene, output, is_fluid);
+    declare_output(scene, output, true, is_fluid);
     training.declare(scene);
     stage.target = training.target_center();
 }

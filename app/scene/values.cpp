@@ -56,10 +56,12 @@ struct ValueReader {
         *real = number();
     }
 
-    void operator()(int* integer) const {
+    template <std::signed_integral Integer>
+    void operator()(Integer* integer) const {
         require(node.is_number() && std::trunc(number()) == number(), "a whole number");
-        require(std::abs(number()) <= std::numeric_limits<int>::max(), "a smaller number");
-        *integer = static_cast<int>(number());
+        require(std::abs(number()) <= std::min(static_cast<double>(std::numeric_limits<Integer>::max()), 0x1p53),
+                "a smaller number");
+        *integer = static_cast<Integer>(number());
     }
 
     void operator()(std::string* text) const {

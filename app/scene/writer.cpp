@@ -17,6 +17,7 @@ struct ValueWriter {
 
     std::string operator()(const bool* flag) const { return fmt::to_string(*flag); }
     std::string operator()(const int* integer) const { return fmt::to_string(*integer); }
+    std::string operator()(const std::int64_t* integer) const { return fmt::to_string(*integer); }
 
     /// The shortest digits that read back exactly, where toml++ would print seventeen.
     std::string operator()(const double* real) const {

@@ -2,6 +2,7 @@
 
 #include <krene/app/console.hpp>
 #include <krene/app/process.hpp>
+#include <krene/app/task.hpp>
 #include <krene/app/training/reports.hpp>
 
 #include <fmt/core.h>
@@ -12,7 +13,8 @@
 namespace krene::app {
 namespace {
 
-void validate_controllers(const Options& options, const Document& document, Simulation& simulation) {
+void validate_controllers(const Options& options, Task& task) {
+    Simulation& simulation = task.simulation();
     const TrainingPlan& plan = simulation.training;
     std::vector<Candidate> candidates;
     std::vector<std::string> names;
@@ -21,10 +23,11 @@ void validate_controllers(const Options& options, const Document& document, Simu
         names.push_back(file.string());
     }
     const int worlds = static_cast<int>(candidates.size()) * std::min(plan.batch, plan.settings.targets.unseen);
-    const std::unique_ptr<Batch> batch = document.locating([&] { return simulation.make_batch(worlds); });
-    Rollout rollout(*batch, plan.objective, {.stop = &catch_signals()});
+    const std::unique_ptr<Batch> batch =
+        task.document().locating([&] { return simulation.make_batch(options.ranks.largest_share(worlds)); });
+    Rollout rollout(*batch, plan.objective, {.stop = &catch_signals(), .ranks = options.ranks});
 
-    io::OutputFolder folder(output_path(options), training_files(simulation), options.overwrite);
+    io::OutputFolder& folder = task.open_folder(training_files(), options.ranks);
     announce_work(folder);
     const TrainingSummary summary = judge(simulation, rollout, folder, candidates, names);
     print_outcome(plan, summary);
@@ -33,33 +36,27 @@ void validate_controllers(const Options& options, const Document& document, Simu
     }
 }
 
-void train_controller(const Options& options, const Document& document, const Simulation& simulation) {
-    require_right_folder(options, state_name, "training");
-    TrainingRig rig = document.locating([&] { return TrainingRig(simulation, &catch_signals()); });
+void train_controller(const Options& options, Task& task) {
+    const Simulation& simulation = task.simulation();
+    TrainingRig rig =
+        task.document().locating([&] { return TrainingRig(simulation, &catch_signals(), options.ranks); });
     print_training(simulation, rig);
-
-    io::OutputFolder folder(output_path(options), training_files(simulation), options.overwrite || options.resume);
-    if (options.resume) {
-        resume_training(simulation, rig.trainer, folder);
-        print_row("resumed after update", std::to_string(rig.trainer.state().history.size()));
+    if (simulation.training.batch < options.ranks.size()) {
+        warn(fmt::format("a rank takes whole worlds, and train.batch is {}, so the other ranks stay idle",
+                         simulation.training.batch));
     }
+
+    io::OutputFolder& folder = task.open_folder(training_files(), options.ranks);
     Progress progress = announce_work(folder);
-    const TrainingSummary summary = train(simulation, rig, folder, progress, options.resume);
+    const TrainingSummary summary = train(simulation, rig, folder, task.restarter(), progress);
     print_outcome(simulation.training, summary);
 
     const auto& history = rig.trainer.state().history;
     if (!history.empty() && std::ranges::all_of(history, [](const auto& update) { return update.gradient == 0; })) {
-        std::cerr << "krene: the gradient was zero throughout, so nothing was learned. Start where what is trained "
-                     "affects the objective, as with a stronger controller.initial\n";
+        warn("the gradient was zero throughout, so nothing was learned. Start where what is trained affects the "
+             "objective, as with a stronger controller.initial");
     }
-    if (summary.interrupted) {
-        throw Interrupted(fmt::format("interrupted after update {}; to continue, repeat the command with --out {} "
-                                      "--resume",
-                                      history.size(), folder.path().string()));
-    }
-    if (summary.failure) {
-        throw RunError(*summary.failure);
-    }
+    task.conclude(summary);
     std::cout << fmt::format("Replay it with krene run and --set controller.file={}\n",
                              (folder.path() / controller_name).string());
 }
@@ -67,8 +64,9 @@ void train_controller(const Options& options, const Document& document, const Si
 } // namespace
 
 void train_command(const Options& options) {
-    const Document document = open_scene(options);
-    Simulation simulation = introduce(document, options);
+    Task task(options, "training");
+    const Document& document = task.document();
+    const Simulation& simulation = task.simulation();
     if (simulation.creature) {
         throw document.locate({"model", "a linkage has no gradient; optimise it with krene evolve"});
     }
@@ -76,9 +74,9 @@ void train_command(const Options& options) {
         throw document.locate({"objective", "training needs at least one [[objective]]"});
     }
     if (options.validate.empty()) {
-        train_controller(options, document, simulation);
+        train_controller(options, task);
     } else {
-        validate_controllers(options, document, simulation);
+        validate_controllers(options, task);
     }
 }
 

@@ -10,7 +10,6 @@ namespace {
 using Numbers = std::vector<double>;
 
 constexpr StoredFormat controller_format{.kind = "controller", .version = 1};
-constexpr StoredFormat training_format{.kind = "training", .version = 1};
 
 Json network_to_json(const Controller& controller) {
     const Network& network = controller.network;
@@ -96,31 +95,6 @@ Candidate parse_candidate(std::string_view text) {
         }
         expect(candidate.controller || !candidate.parameters.empty(), "it holds neither a network nor a parameter");
         return candidate;
-    });
-}
-
-std::string to_json(const TrainingState& state) {
-    Json file = training_format.new_file();
-    file["values"] = state.values;
-    file["last_good"] = state.last_good;
-    file["first_moments"] = state.moments.first;
-    file["second_moments"] = state.moments.second;
-    file["history"] = Json::array();
-    for (const auto& [score, gradient] : state.history) {
-        file["history"].push_back({{"loss", score.loss}, {"terms", score.terms}, {"gradient", gradient}});
-    }
-    return file.dump() + "\n";
-}
-
-TrainingState parse_training_state(std::string_view text, std::size_t terms) {
-    return training_format.read_text(text, [&](const Json& file) {
-        TrainingState state{
-            file.at("values"), file.at("last_good"), {file.at("first_moments"), file.at("second_moments")}, {}};
-        for (const Json& update : file.at("history")) {
-            state.history.push_back({{update.at("loss"), update.at("terms")}, update.at("gradient")});
-            expect(state.history.back().score.terms.size() == terms, "its history is of another objective");
-        }
-        return state;
     });
 }
 

@@ -8,15 +8,11 @@
 
 namespace krene::app {
 
-// Numbers read back to the same bits. The parsers throw InputError with the cause, but not the file's name.
+// Numbers read back to the same bits. The parser throws InputError with the cause, but not the file's name.
 
 /// controller.json
 std::string to_json(const Candidate& candidate);
 Candidate parse_candidate(std::string_view text);
-
-/// training.json
-std::string to_json(const TrainingState& state);
-TrainingState parse_training_state(std::string_view text, std::size_t terms);
 
 /// As a scene has them: a number, or an array for a vector.
 nlohmann::ordered_json parameters_to_json(const ParameterValues& parameters);

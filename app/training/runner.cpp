@@ -1,9 +1,8 @@
 #include <krene/app/training/runner.hpp>
 
 #include <krene/app/common_files.hpp>
-#include <krene/app/stopwatch.hpp>
+#include <krene/app/console.hpp>
 #include <krene/app/training/json_files.hpp>
-#include <krene/core/io/file.hpp>
 
 #include <fmt/core.h>
 
@@ -17,12 +16,8 @@ constexpr const char* unseen_name = "unseen.csv";
 /// Updates a trainer, and keeps its files fresh.
 class UpdateLoop {
 public:
-    UpdateLoop(const TrainingPlan& plan, Trainer& trainer, io::OutputFolder& folder)
-        : plan_(plan), trainer_(trainer), folder_(folder.path()) {
-        for (const char* name : {state_name, controller_name, loss_table_name, loss_plot_name}) {
-            folder.claim(name);
-        }
-    }
+    UpdateLoop(const TrainingPlan& plan, Trainer& trainer, io::OutputFolder& folder, Restarter& restarter)
+        : plan_(plan), trainer_(trainer), folder_(folder), restarter_(restarter) {}
 
     void run(TrainingSummary& summary, Progress& progress) {
         const int first = updates();
@@ -30,8 +25,7 @@ public:
         save(trainer_.candidate(), summary);
         while (!trainer_.finished()) {
             update(summary);
-            // Any saved state leads to the same bits, so a kill costs only this second and the update under way.
-            if (since_saving_.seconds() > 1 || trainer_.finished()) {
+            if (restarter_.is_due() || trainer_.finished()) {
                 save(trainer_.candidate(), summary);
             }
             progress.update(Progress::Training{.updates_done = updates(),
@@ -50,28 +44,28 @@ private:
             trainer_.update();
         } catch (const Interrupted&) {
             save(trainer_.candidate(), summary);
-            throw;
+            throw Interrupted(fmt::format("interrupted after update {}", updates()));
         } catch (const std::runtime_error& error) {
             save(trainer_.last_good_candidate(), summary);
             throw RunError(fmt::format("update {} failed: {}. {} holds the {} controller", updates() + 1, error.what(),
-                                       (folder_ / controller_name).string(), updates() > 0 ? "last good" : "first"));
+                                       (folder_.path() / controller_name).string(),
+                                       updates() > 0 ? "last good" : "first"));
         }
     }
 
     void save(const Candidate& candidate, TrainingSummary& summary) {
         summary.updates = updates();
         summary.parameters = candidate.parameters;
-        io::replace(folder_ / state_name, to_json(trainer_.state()));
-        io::replace(folder_ / controller_name, to_json(candidate));
-        io::replace(folder_ / loss_table_name, loss_table(plan_.objective, trainer_.state()));
-        io::replace(folder_ / loss_plot_name, io::to_svg(loss_plot(plan_.objective, trainer_.state())));
-        since_saving_ = {};
+        restarter_.save([&](Archive& archive) { TrainingState(trainer_.state()).keep(archive); });
+        folder_.write(controller_name, to_json(candidate));
+        folder_.write(loss_table_name, loss_table(plan_.objective, trainer_.state()));
+        folder_.write(loss_plot_name, io::to_svg(loss_plot(plan_.objective, trainer_.state())));
     }
 
     const TrainingPlan& plan_;
     Trainer& trainer_;
-    std::filesystem::path folder_;
-    Stopwatch since_saving_;
+    io::OutputFolder& folder_;
+    Restarter& restarter_;
 };
 
 /// Does the phases of a command until one fails, with the scene before them and the summary around them.
@@ -82,9 +76,8 @@ public:
         if (!resumed) {
             folder.clear();
         }
-        summary_file_ = folder.claim(summary_name);
         attempt(summary, [&] {
-            io::replace(summary_file_, to_json(as_unfinished(summary), simulation));
+            folder_.write(summary_name, to_json(as_unfinished(summary), simulation));
             save_scene(simulation, folder);
         });
     }
@@ -94,16 +87,7 @@ public:
         if (summary.failure) {
             return;
         }
-        timed(summary.phases.emplace_back(PhaseTime{.name = name}), [&] {
-            attempt(summary, [&] {
-                try {
-                    work();
-                } catch (const Interrupted&) {
-                    summary.interrupted = true;
-                    throw;
-                }
-            });
-        });
+        timed(summary.phases.emplace_back(PhaseTime{.name = name}), [&] { attempt(summary, work); });
     }
 
     void judge(Rollout& rollout, std::span<const Candidate> candidates, std::span<const std::string> names) {
@@ -113,13 +97,13 @@ public:
             for (std::size_t i = 0; i < scores.size(); ++i) {
                 summary.verdicts.push_back({.name = names[i], .scores = scores[i]});
             }
-            io::replace(folder_.claim(unseen_name), unseen_table(simulation_.training, summary.verdicts));
+            folder_.write(unseen_name, unseen_table(simulation_.training, summary.verdicts));
         });
     }
 
     TrainingSummary finish() {
         summary.wall_seconds = watch_.seconds();
-        attempt(summary, [&] { io::replace(summary_file_, to_json(summary, simulation_)); });
+        attempt(summary, [&] { folder_.write(summary_name, to_json(summary, simulation_)); });
         return summary;
     }
 
@@ -128,35 +112,34 @@ public:
 private:
     const Simulation& simulation_;
     io::OutputFolder& folder_;
-    std::filesystem::path summary_file_;
     Stopwatch watch_;
 };
 
 } // namespace
 
-TrainingRig::TrainingRig(const Simulation& simulation, const std::atomic<bool>* stop)
-    : batch(simulation.make_batch(simulation.training.batch)),
-      rollout(*batch, simulation.training.objective, {.memory = simulation.training.memory, .stop = stop}),
+TrainingRig::TrainingRig(const Simulation& simulation, const std::atomic<bool>* stop, Ranks ranks)
+    : batch(simulation.make_batch(ranks.largest_share(simulation.training.batch))),
+      rollout(*batch, simulation.training.objective,
+              {.memory = simulation.training.memory, .stop = stop, .ranks = ranks}),
       trainer(rollout, simulation.training.start, simulation.training.settings) {}
 
-std::vector<std::string> training_files(const Simulation& simulation) {
-    return with_common_files({state_name, controller_name, loss_table_name, loss_plot_name, unseen_name}, simulation);
+std::vector<std::string> training_files() {
+    return {controller_name, loss_table_name, loss_plot_name, unseen_name};
 }
 
-void resume_training(const Simulation& simulation, Trainer& trainer, const io::OutputFolder& folder) {
-    require_saved_scene(simulation, folder.path());
-    const InputFile file = InputFiles().read(folder.path() / state_name, "saved state");
-    try {
-        trainer.resume(parse_training_state(file.text, simulation.training.objective.size()));
-    } catch (const InputError& error) {
-        throw InputError(file.origin + ": " + error.what());
+TrainingSummary train(const Simulation& simulation, TrainingRig& rig, io::OutputFolder& folder, Restarter& restarter,
+                      Progress& progress) {
+    if (restarter.resumes()) {
+        restarter.load([&](Archive& archive) {
+            TrainingState state;
+            state.keep(archive);
+            rig.trainer.resume(state);
+        });
+        print_row("resumed after update", std::to_string(rig.trainer.state().history.size()));
     }
-}
-
-TrainingSummary train(const Simulation& simulation, TrainingRig& rig, io::OutputFolder& folder, Progress& progress,
-                      bool resumed) {
-    Job job(simulation, folder, resumed);
-    job.phase("training", [&] { UpdateLoop(simulation.training, rig.trainer, folder).run(job.summary, progress); });
+    Job job(simulation, folder, restarter.resumes());
+    job.phase("training",
+              [&] { UpdateLoop(simulation.training, rig.trainer, folder, restarter).run(job.summary, progress); });
     progress.finish();
     job.judge(rig.rollout, std::vector{rig.trainer.candidate()}, std::vector<std::string>{controller_name});
     return job.finish();

@@ -35,6 +35,11 @@ public:
         return *probes_;
     }
 
+    void keep(Archive& archive) override {
+        probes_.reset();
+        ModelWrapper::keep(archive);
+    }
+
 private:
     Controller controller_;
     std::vector<double> target_;

@@ -16,6 +16,24 @@ std::size_t target_axes(const Batch& batch) {
     return target == parameters.end() ? 0 : target->size;
 }
 
+/// Calls `visit` with each list of numbers in a result. A score's is its terms, and then its loss.
+void for_each_list(const Batch& /*batch*/, Score& score, const std::function<void(std::vector<double>&)>& visit) {
+    score.terms.push_back(score.loss);
+    visit(score.terms);
+    score.loss = score.terms.back();
+    score.terms.pop_back();
+}
+
+void for_each_list(const Batch& batch, TrialGradient& gradient,
+                   const std::function<void(std::vector<double>&)>& visit) {
+    for_each_list(batch, gradient.score, visit);
+    visit(gradient.weights);
+    visit(gradient.controls);
+    for (const Batch::Parameter& parameter : batch.parameters()) {
+        visit(gradient.parameters[parameter.name]);
+    }
+}
+
 } // namespace
 
 /// One run of the batch from its start, and what has been seen of it.
@@ -107,11 +125,43 @@ private:
 
 Rollout::Rollout(Batch& batch, Objective objective, const Limits& limits)
     : batch_(batch), objective_(std::move(objective)), columns_(batch.probe_columns(), target_axes(batch)),
-      budget_(limits.memory.value_or(available_memory() / 2)), stop_(limits.stop) {
+      budget_(limits.memory.value_or(available_memory() / 2)), stop_(limits.stop), ranks_(limits.ranks) {
     Storage::within(budget_, batch.footprint(), batch.step_count().value_or(2));
 }
 
+template <class Result>
+std::vector<Result> Rollout::spread(std::vector<Trial> trials,
+                                    std::vector<Result> (Rollout::*here)(std::vector<Trial>)) {
+    if (!ranks_.are_several()) {
+        return (this->*here)(std::move(trials));
+    }
+    const Share share = ranks_.share_of(std::ssize(trials));
+    Ranks::Lists lists;
+    ranks_.together([&] {
+        if (share.size() > 0) {
+            for (Result& result : (this->*here)({trials.begin() + share.first, trials.begin() + share.last})) {
+                for_each_list(batch_, result, [&](const std::vector<double>& list) { lists.push_back(list); });
+            }
+        }
+    });
+    lists = ranks_.concatenate_lists(lists);
+    std::vector<Result> results(trials.size());
+    auto next = lists.begin();
+    for (Result& result : results) {
+        for_each_list(batch_, result, [&](std::vector<double>& list) { list = std::move(*next++); });
+    }
+    return results;
+}
+
 std::vector<Score> Rollout::score(std::vector<Trial> trials) {
+    return spread(std::move(trials), &Rollout::score_here);
+}
+
+std::vector<TrialGradient> Rollout::differentiate(std::vector<Trial> trials) {
+    return spread(std::move(trials), &Rollout::differentiate_here);
+}
+
+std::vector<Score> Rollout::score_here(std::vector<Trial> trials) {
     std::vector<Score> scores(trials.size());
     prepare(trials);
     Run run(*this, trials);
@@ -122,7 +172,7 @@ std::vector<Score> Rollout::score(std::vector<Trial> trials) {
     return scores;
 }
 
-std::vector<TrialGradient> Rollout::differentiate(std::vector<Trial> trials) {
+std::vector<TrialGradient> Rollout::differentiate_here(std::vector<Trial> trials) {
     std::vector<TrialGradient> gradients(trials.size());
     prepare(trials);
     std::optional<std::int64_t> steps = batch_.step_count();

@@ -35,6 +35,18 @@ Score mean_score(std::span<const TrialGradient> gradients) {
 
 } // namespace
 
+void TrainingState::keep(Archive& archive) {
+    archive("values", values);
+    archive("last_good", last_good);
+    archive("first_moments", moments.first);
+    archive("second_moments", moments.second);
+    archive.each("history", history, [&](Update& update) {
+        archive("history.loss", update.score.loss);
+        archive("history.terms", update.score.terms);
+        archive("history.gradient", update.gradient);
+    });
+}
+
 Trainer::Trainer(Rollout& rollout, Candidate start, TrainingSettings settings)
     : rollout_(rollout), start_(std::move(start)), settings_(std::move(settings)) {
     if (settings_.trained.empty()) {
@@ -82,7 +94,8 @@ void Trainer::update() {
     const int update = static_cast<int>(state_.history.size());
     const Candidate present = candidate();
     std::vector<Trial> trials;
-    for (const auto& target : settings_.targets.for_update(update, rollout_.batch().worlds(), settings_.seed)) {
+    for (const auto& target :
+         settings_.targets.for_update(update, settings_.batch.value_or(rollout_.most_trials()), settings_.seed)) {
         trials.push_back(present.trial(target));
     }
     const std::vector<TrialGradient> gradients = rollout_.differentiate(std::move(trials));

@@ -3,6 +3,7 @@
 #include <krene/autodiff/training/optimiser.hpp>
 #include <krene/autodiff/training/rollout.hpp>
 #include <krene/autodiff/training/targets.hpp>
+#include <krene/core/archive.hpp>
 
 #include <cstdint>
 #include <string>
@@ -19,6 +20,7 @@ struct TrainingSettings {
     int updates = 40;
     TargetDistribution targets{};
     std::uint64_t seed = 1;
+    std::optional<int> batch{}; ///< The targets in an update. Unset, as many as the rollout takes.
 };
 
 /// All that changes in training. With the same settings, it continues to the same bits.
@@ -33,9 +35,11 @@ struct TrainingState {
     std::vector<double> last_good; ///< The last values that gave a finite loss and gradient, or the first.
     Optimiser::Moments moments;
     std::vector<Update> history;
+
+    void keep(Archive& archive);
 };
 
-/// Improves a candidate by gradient descent, with one target per world in each update.
+/// Improves a candidate by gradient descent, with a batch of targets in each update.
 class Trainer {
 public:
     /// Parameters start from the candidate's values, or else the batch's. Throws InputError for what cannot be trained.

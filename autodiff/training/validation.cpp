@@ -9,7 +9,7 @@ namespace krene {
 
 std::vector<std::vector<Score>> validate(Rollout& rollout, std::span<const Candidate> candidates,
                                          const TargetDistribution::Targets& targets) {
-    const std::size_t worlds = rollout.batch().worlds();
+    const std::size_t worlds = rollout.most_trials();
     const std::size_t share = std::max<std::size_t>(worlds / candidates.size(), 1);
     std::vector<std::vector<Score>> scores(candidates.size());
     std::vector<Trial> trials;

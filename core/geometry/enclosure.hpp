@@ -14,9 +14,9 @@ struct Enclosure : Obstacles<Real, D> {
 
     Vec<Real, D> size{};
 
-    /// Whether any lane is within `reach` of a wall or an obstacle.
+    /// Whether each lane is within `reach` of a wall or an obstacle.
     template <class T>
-    [[nodiscard]] KRENE_INLINE bool is_near(const Vec<T, D>& position, Real reach) const {
+    [[nodiscard]] KRENE_INLINE auto is_near(const Vec<T, D>& position, Real reach) const {
         T nearest = this->count > 0 ? this->proximity(position).distance : T(reach);
         KRENE_UNROLL
         for (int a = 0; a < D; ++a) {
@@ -24,7 +24,7 @@ struct Enclosure : Obstacles<Real, D> {
                 nearest = min(nearest, min(position[a], T(size[a]) - position[a]));
             }
         }
-        return any(nearest < T(reach));
+        return nearest < T(reach);
     }
 
     /// Where a particle that moved from `start` ends up. It is put back on any surface that it crossed, and

@@ -1,7 +1,9 @@
 #include <krene/core/geometry/metaballs.hpp>
 
 #include <krene/core/math/vec.hpp>
+#include <krene/core/random.hpp>
 
+#include <algorithm>
 #include <map>
 #include <numbers>
 
@@ -135,6 +137,38 @@ MetaballField splat_metaballs(const Frame& frame, int dimensions, double spacing
                       Kokkos::create_mirror_view(MemorySpace{}, host), dimensions == 3 ? MetaballField::tile_nodes : 1};
     Kokkos::parallel_for("metaballs: splat", field.tiles.size() * splat.layers, splat);
     Kokkos::deep_copy(host, splat.values);
+    return field;
+}
+
+MetaballField summed_over(const Ranks& ranks, MetaballField field) {
+    if (!ranks.are_several()) {
+        return field;
+    }
+    const std::ptrdiff_t size = field.nodes_per_tile();
+    std::vector<std::vector<MetaballField::Node>> tiles(ranks.size());
+    std::vector<std::vector<int>> values(ranks.size());
+    for (std::ptrdiff_t k = 0; k < std::ssize(field.tiles); ++k) {
+        std::uint64_t hash = 0; // Of a cube of 32 nodes, so that a rank's part of the surface is not all seams.
+        for (const std::int64_t node : field.tiles[k]) {
+            hash = RandomStream(hash, 0).bits(node >> 5);
+        }
+        tiles[hash % ranks.size()].push_back(field.tiles[k]);
+        std::copy_n(&field.values[k * size], size, std::back_inserter(values[hash % ranks.size()]));
+    }
+    const std::vector<MetaballField::Node> own_tiles = ranks.scatter(std::move(tiles));
+    const std::vector<int> own_values = ranks.scatter(std::move(values));
+    field.tiles.clear();
+    field.values.clear();
+    std::map<MetaballField::Node, std::size_t> starts;
+    for (std::ptrdiff_t k = 0; k < std::ssize(own_tiles); ++k) {
+        const auto [entry, is_new] = starts.try_emplace(own_tiles[k], field.values.size());
+        if (is_new) {
+            field.tiles.push_back(own_tiles[k]);
+            field.values.resize(field.values.size() + size);
+        }
+        int* const sums = &field.values[entry->second];
+        std::transform(sums, sums + size, &own_values[k * size], sums, std::plus<>());
+    }
     return field;
 }
 

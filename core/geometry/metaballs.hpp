@@ -1,5 +1,6 @@
 #pragma once
 
+#include <krene/core/distributed/ranks.hpp>
 #include <krene/core/frame.hpp>
 
 #include <array>
@@ -24,5 +25,8 @@ struct MetaballField {
 
 /// For particles that each stand for a cube of side `spacing`. Points that are not finite are left out.
 MetaballField splat_metaballs(const Frame& frame, int dimensions, double spacing);
+
+/// The sum of all the ranks' fields, of which each rank gets some tiles.
+MetaballField summed_over(const Ranks& ranks, MetaballField field);
 
 } // namespace krene

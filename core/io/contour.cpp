@@ -93,8 +93,8 @@ FluidSurface contour(const MetaballField& field, FlyingEdges& filter) {
 
 } // namespace
 
-FluidSurface fluid_surface(const Frame& frame, int dimensions, double spacing) {
-    const MetaballField field = splat_metaballs(frame, dimensions, spacing);
+FluidSurface fluid_surface(const Frame& frame, int dimensions, double spacing, Ranks ranks) {
+    const MetaballField field = summed_over(ranks, splat_metaballs(frame, dimensions, spacing));
     if (dimensions == 2) {
         const vtkNew<vtkFlyingEdges2D> filter;
         return contour(field, *filter);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <krene/core/distributed/ranks.hpp>
 #include <krene/core/frame.hpp>
 #include <krene/core/geometry/triangle_mesh.hpp>
 
@@ -12,6 +13,7 @@ struct FluidSurface {
 };
 
 /// The contour of the particles' metaball field. It launches a kernel, so call it from the thread that runs the model.
-FluidSurface fluid_surface(const Frame& frame, int dimensions, double spacing);
+/// Each of several ranks gets some patches of the surface of all their particles.
+FluidSurface fluid_surface(const Frame& frame, int dimensions, double spacing, Ranks ranks = {});
 
 } // namespace krene::io

@@ -28,6 +28,16 @@ TimeTable::TimeTable(std::filesystem::path path, std::span<const std::string> co
     replace(path_, header + '\n');
 }
 
+TimeTable::TimeTable(std::filesystem::path path, std::size_t bytes) : path_(std::move(path)) {
+    std::filesystem::resize_file(path_, bytes);
+}
+
+std::size_t TimeTable::secure() {
+    flush();
+    sync(path_);
+    return std::filesystem::file_size(path_);
+}
+
 void TimeTable::add_row(double time, std::span<const double> values) {
     fmt::format_to(std::back_inserter(unwritten_), "{}", time);
     for (const double value : values) {

@@ -16,10 +16,16 @@ public:
     /// Starts the file with the header: "time", then `columns`.
     TimeTable(std::filesystem::path path, std::span<const std::string> columns);
 
+    /// Continues a file from its first `bytes`, and drops the rest.
+    TimeTable(std::filesystem::path path, std::size_t bytes);
+
     void add_row(double time, std::span<const double> values);
 
     /// Writes the rows that are still in memory. Destruction does not, since it could not report a failure.
     void flush();
+
+    /// Also waits for the disk, and returns the size of the file.
+    std::size_t secure();
 
 private:
     std::filesystem::path path_;

@@ -15,9 +15,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view draft_prefix = ".krene-draft-";
+
 /// Closes the file every time, because a network file system may report a full disk only then.
-std::error_code try_to_write(const fs::path& path, std::size_t offset, std::string_view text, int flags = 0) {
-    const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
+std::error_code try_to_write(const fs::path& path, std::size_t offset, std::string_view text) {
+    const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     int error = file < 0 ? errno : 0;
     for (std::size_t done = 0; error == 0 && done < text.size();) {
         const ssize_t written = pwrite(file, &text[done], text.size() - done, static_cast<off_t>(offset + done));
@@ -36,7 +38,10 @@ std::error_code try_to_write(const fs::path& path, std::size_t offset, std::stri
 } // namespace
 
 void fail_to_write(const fs::path& path, std::string_view cause) {
-    throw RunError("cannot write " + path.string() + ": " + std::string(cause));
+    const std::string name = path.filename();
+    const fs::path meant =
+        name.starts_with(draft_prefix) ? path.parent_path() / name.substr(draft_prefix.size()) : path;
+    throw RunError("cannot write " + meant.string() + ": " + std::string(cause));
 }
 
 void append(const fs::path& path, std::string_view text) {
@@ -54,14 +59,24 @@ void write_at(const fs::path& path, std::size_t offset, std::string_view text) {
     }
 }
 
+void sync(const fs::path& path) {
+    const int file = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    const int error = file < 0 || fsync(file) != 0 ? errno : 0;
+    close(file);
+    if (error != 0) {
+        fail_to_write(path, std::generic_category().message(error));
+    }
+}
+
 fs::path draft_of(const fs::path& path) {
-    return path.parent_path() / (".krene-draft-" + path.filename().string());
+    return path.parent_path() / (std::string(draft_prefix) + path.filename().string());
 }
 
 void replace(const fs::path& path, const std::function<void(const fs::path&)>& write) {
     const fs::path draft = draft_of(path);
     std::error_code error;
     try {
+        fs::remove(draft, error);
         write(draft);
         fs::rename(draft, path, error);
         if (error) {
@@ -75,7 +90,7 @@ void replace(const fs::path& path, const std::function<void(const fs::path&)>& w
 
 void replace(const fs::path& path, std::string_view text) {
     replace(path, [&](const fs::path& draft) {
-        if (const auto error = try_to_write(draft, 0, text, O_TRUNC)) {
+        if (const auto error = try_to_write(draft, 0, text)) {
             fail_to_write(path, error.message());
         }
     });

@@ -16,6 +16,9 @@ void append(const std::filesystem::path& path, std::string_view text);
 /// Overwrites part of a file with one system call.
 void write_at(const std::filesystem::path& path, std::size_t offset, std::string_view text);
 
+/// Returns once a file is on the disk, where it outlasts the machine.
+void sync(const std::filesystem::path& path);
+
 /// Where the next version of `path` is written. It is hidden, and only a killed process leaves it behind.
 std::filesystem::path draft_of(const std::filesystem::path& path);
 

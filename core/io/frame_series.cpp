@@ -1,16 +1,38 @@
 #include <krene/core/io/frame_series.hpp>
 
+#include <krene/core/io/file.hpp>
+
 #include <fmt/core.h>
 
 #include <utility>
 
 namespace krene::io {
 
-FrameSeries::FrameSeries(OutputFolder& folder, std::string name)
-    : folder_(folder), name_(std::move(name)), collection_(folder.claim(name_ + ".pvd")) {}
+FrameSeries::FrameSeries(OutputFolder& folder, std::string name, Funnel funnel, const std::vector<double>& earlier)
+    : folder_(folder), name_(std::move(name)), funnel_(funnel) {
+    if (funnel_.ranks().is_first()) {
+        collection_.emplace(folder.claim(name_ + ".pvd"));
+    }
+    for (const double time : earlier) {
+        const bool is_in_parts = collection_ && std::filesystem::exists(folder.path() / next_name(".pvtu"));
+        list(time, next_name(is_in_parts ? ".pvtu" : ".vtu"));
+    }
+    folder.prune(files(name_).back(), [&](int number) { return number < std::ssize(earlier); });
+}
 
 std::vector<std::string> FrameSeries::files(const std::string& name) {
-    return {name + ".pvd", name + "/[0-9][0-9][0-9][0-9][0-9][0-9].vtu"};
+    return {name + ".pvd", name + "/[0-9][0-9][0-9][0-9][0-9][0-9][-.]*vtu"};
+}
+
+std::string FrameSeries::next_name(std::string_view ending) const {
+    return fmt::format("{}/{:06}{}", name_, times_.size(), ending);
+}
+
+void FrameSeries::list(double time, const std::string& file) {
+    if (collection_) {
+        collection_->add(time, file);
+    }
+    times_.push_back(time);
 }
 
 Frame& FrameSeries::vacant_frame() {
@@ -21,17 +43,48 @@ Frame& FrameSeries::vacant_frame() {
 }
 
 void FrameSeries::submit() {
+    if (funnel_.ranks().are_several()) {
+        return write_together();
+    }
     writing_ = std::async(std::launch::async, [this] {
-        const std::string file = fmt::format("{}/{:06}.vtu", name_, frames_);
-        writer_.write(frame_, folder_.claim(file));
-        collection_.add(frame_.time, file);
-        ++frames_;
+        writer_.write(frame_, folder_.claim(next_name(".vtu")));
+        list(frame_.time, next_name(".vtu"));
     });
+}
+
+void FrameSeries::write_together() {
+    const Ranks& ranks = funnel_.ranks();
+    std::vector<std::string> parts(funnel_.writers());
+    for (int group = 0; group < funnel_.writers(); ++group) {
+        parts[group] =
+            folder_.claim(next_name(funnel_.writers() > 1 ? fmt::format("-{}.vtu", group) : ".vtu")).filename();
+    }
+    const std::string own = writer_.to_text(frame_);
+    const std::string_view text = own;
+    const std::size_t begin = text.find("    <Piece");
+    const std::size_t end = text.rfind("  </UnstructuredGrid>");
+    ranks.wait();
+    if (funnel_.is_writer()) {
+        replace(folder_.path() / name_ / parts[funnel_.group()], [&](const std::filesystem::path& draft) {
+            append(draft, text.substr(0, end));
+            funnel_.for_each_follower([&](int rank) { append(draft, ranks.receive(rank)); });
+            append(draft, text.substr(end));
+        });
+    } else {
+        ranks.send(funnel_.writer(), text.substr(begin, end - begin));
+    }
+    ranks.wait();
+    if (parts.size() > 1) {
+        folder_.write(next_name(".pvtu"), index_of_parts(frame_, parts));
+    }
+    list(frame_.time, next_name(parts.size() > 1 ? ".pvtu" : ".vtu"));
 }
 
 void FrameSeries::finish() {
     vacant_frame();
-    collection_.shrink_to_fit();
+    if (collection_) {
+        collection_->shrink_to_fit();
+    }
 }
 
 } // namespace krene::io

@@ -26,7 +26,7 @@ constexpr const char* lock_name = ".krene-lock";
 
 /// FNV-1a, which unlike std::hash is the same in every build.
 template <class Iterator>
-std::string checksum(Iterator byte, Iterator end) {
+std::string hash_of(Iterator byte, Iterator end) {
     std::uint64_t hash = 0xcbf29ce484222325;
     for (; byte != end; ++byte) {
         hash = (hash ^ static_cast<unsigned char>(*byte)) * 0x100000001b3;
@@ -34,9 +34,9 @@ std::string checksum(Iterator byte, Iterator end) {
     return fmt::format("{:016x}", hash);
 }
 
-std::string checksum(const fs::path& file) {
+std::string checksum_of_file(const fs::path& file) {
     std::ifstream stream(file, std::ios::binary);
-    return checksum(std::istreambuf_iterator<char>(stream), {});
+    return hash_of(std::istreambuf_iterator<char>(stream), {});
 }
 
 [[noreturn]] void fail_to_use(const fs::path& folder, std::error_code error) {
@@ -53,8 +53,16 @@ std::string checksum(const fs::path& file) {
 
 } // namespace
 
-OutputFolder::OutputFolder(fs::path path, const std::vector<std::string>& wanted, bool overwrite)
-    : path_(std::move(path)) {
+OutputFolder::OutputFolder(fs::path path, const std::vector<std::string>& wanted, bool overwrite, Ranks ranks)
+    : path_(std::move(path)), ranks_(ranks) {
+    ranks_.together([&] {
+        if (ranks_.is_first()) {
+            open(wanted, overwrite);
+        }
+    });
+}
+
+void OutputFolder::open(const std::vector<std::string>& wanted, bool overwrite) {
     // Before the lock file is made, so that a refusal leaves no trace in someone else's folder.
     if (std::error_code ignored; !fs::exists(path_ / ledger_name, ignored)) {
         refuse_foreign_files(wanted);
@@ -92,7 +100,7 @@ void OutputFolder::read_ledger() {
         }
         const fs::path file = path_ / entry.name;
         const bool is_ours = fs::is_regular_file(fs::symlink_status(file)) &&
-                             (entry.checksum.empty() || entry.checksum == checksum(file));
+                             (entry.checksum.empty() || entry.checksum == checksum_of_file(file));
         if (is_ours || (!fs::exists(fs::symlink_status(file)) && fs::exists(draft_of(file)))) {
             earlier_.push_back(entry);
         }
@@ -119,7 +127,34 @@ void OutputFolder::refuse_foreign_files(const std::vector<std::string>& wanted) 
     }
 }
 
+std::vector<std::string> OutputFolder::earlier_results() const {
+    std::vector<std::string> names;
+    for (const Entry& entry : earlier_) {
+        if (entry.checksum.empty()) {
+            names.push_back(entry.name);
+        }
+    }
+    return names;
+}
+
+void OutputFolder::prune(const std::string& wanted, const std::function<bool(int)>& is_kept) const {
+    if (!ranks_.is_first()) {
+        return;
+    }
+    const fs::path pattern = path_ / wanted;
+    std::error_code ignored;
+    for (const fs::path& file : fs::directory_iterator(pattern.parent_path(), ignored)) {
+        if (fnmatch(pattern.filename().c_str(), file.filename().c_str(), 0) == 0 &&
+            !is_kept(std::stoi(file.filename()))) {
+            fs::remove(file);
+        }
+    }
+}
+
 void OutputFolder::clear() {
+    if (!ranks_.is_first()) {
+        return;
+    }
     // In the order of writing, so that an index goes before the files that it lists.
     std::string kept;
     for (const Entry& entry : std::exchange(earlier_, {})) {
@@ -143,8 +178,11 @@ fs::path OutputFolder::claim(const std::string& name) {
 }
 
 fs::path OutputFolder::claim(const Entry& entry) {
-    record(entry);
     fs::path file = path_ / entry.name;
+    if (!ranks_.is_first()) {
+        return file;
+    }
+    record(entry);
     std::error_code error;
     fs::create_directories(file.parent_path(), error);
     if (error) {
@@ -153,8 +191,20 @@ fs::path OutputFolder::claim(const Entry& entry) {
     return file;
 }
 
+void OutputFolder::write(const std::string& name, std::string_view text) {
+    if (ranks_.is_first()) {
+        replace(claim(name), text);
+    }
+}
+
 void OutputFolder::write_editable(const std::string& name, std::string_view text) {
-    replace(claim(Entry{.name = name, .checksum = checksum(text.begin(), text.end())}), text);
+    if (ranks_.is_first()) {
+        replace(claim(Entry{.name = name, .checksum = checksum(text)}), text);
+    }
+}
+
+std::string checksum(std::string_view text) {
+    return hash_of(text.begin(), text.end());
 }
 
 fs::path create_numbered_folder(const fs::path& parent, const std::string& stem) {

@@ -1,6 +1,9 @@
 #include <krene/core/io/vtu.hpp>
 
+#include <krene/core/error.hpp>
 #include <krene/core/io/file.hpp>
+
+#include <fmt/core.h>
 
 #include <vtkBase64OutputStream.h>
 #include <vtkBase64Utilities.h>
@@ -62,7 +65,9 @@ public:
 protected:
     int EndFile() override {
         vtkXMLUnstructuredGridWriter::EndFile();
-        dynamic_cast<std::ofstream&>(*Stream).close();
+        if (auto* file = dynamic_cast<std::ofstream*>(Stream)) {
+            file->close();
+        }
         wrote_everything_ = !Stream->fail();
         return wrote_everything_ ? 1 : 0;
     }
@@ -147,11 +152,27 @@ VtuWriter::VtuWriter() = default;
 VtuWriter::~VtuWriter() = default;
 
 void VtuWriter::write(const Frame& frame, const std::filesystem::path& path) {
+    replace(path, [&](const std::filesystem::path& draft) {
+        if (std::string unused; !encode(frame, &draft, unused)) {
+            fail_to_write(path, std::generic_category().message(errno));
+        }
+    });
+}
+
+std::string VtuWriter::to_text(const Frame& frame) {
+    std::string text;
+    if (!encode(frame, nullptr, text)) {
+        throw std::bad_alloc();
+    }
+    return text;
+}
+
+bool VtuWriter::encode(const Frame& frame, const std::filesystem::path* path, std::string& text) {
     const vtkNew<vtkPoints> points;
     points->SetData(view_of(frame.points));
     const vtkIdType count = points->GetNumberOfPoints();
     if (count >= std::numeric_limits<vtkTypeInt32>::max()) {
-        fail_to_write(path, "one file holds fewer than 2^31 particles");
+        throw RunError("one rank's part of a frame holds fewer than 2^31 points");
     }
     if (!frame.cells && (!vertices_ || vertices_->grid->GetNumberOfCells() != count)) {
         vertices_.reset(); // First, so that two never coexist.
@@ -165,16 +186,32 @@ void VtuWriter::write(const Frame& frame, const std::filesystem::path& path) {
         grid->GetPointData()->AddArray(view_of(field));
     }
 
-    replace(path, [&](const std::filesystem::path& draft) {
-        const vtkNew<GridWriter> writer;
-        writer->SetInputData(grid);
-        writer->SetFileName(draft.c_str());
-        errno = 0;
-        writer->Write();
-        if (!writer->wrote_everything()) {
-            fail_to_write(path, std::generic_category().message(errno));
-        }
-    });
+    const vtkNew<GridWriter> writer;
+    writer->SetInputData(grid);
+    writer->SetWriteToOutputString(path == nullptr);
+    writer->SetFileName(path != nullptr ? path->c_str() : nullptr);
+    errno = 0;
+    writer->Write();
+    text = writer->GetOutputString();
+    return writer->wrote_everything();
+}
+
+std::string index_of_parts(const Frame& frame, const std::vector<std::string>& files) {
+    const auto declare = [](const FrameField& field) {
+        return fmt::format("      <PDataArray type=\"{}\" Name=\"{}\" NumberOfComponents=\"{}\"/>\n",
+                           std::array{"Float32", "Float64", "Int64"}.at(field.values.index()), field.name,
+                           field.components);
+    };
+    std::string text = "<?xml version=\"1.0\"?>\n<VTKFile type=\"PUnstructuredGrid\" version=\"1.0\">\n"
+                       "  <PUnstructuredGrid GhostLevel=\"0\">\n    <PPointData>\n";
+    for (const FrameField& field : frame.fields) {
+        text += declare(field);
+    }
+    text += "    </PPointData>\n    <PPoints>\n" + declare(frame.points) + "    </PPoints>\n";
+    for (const std::string& file : files) {
+        text += fmt::format("    <Piece Source=\"{}\"/>\n", file);
+    }
+    return text + "  </PUnstructuredGrid>\n</VTKFile>\n";
 }
 
 std::int64_t vtu_bytes(std::int64_t particles, std::int64_t frame_bytes) {

@@ -21,10 +21,20 @@ public:
     /// Writes the file whole, or throws RunError and leaves it as it was.
     void write(const Frame& frame, const std::filesystem::path& path);
 
+    /// The text of that file.
+    std::string to_text(const Frame& frame);
+
 private:
     struct Vertices;
+
+    /// Returns whether all was written.
+    bool encode(const Frame& frame, const std::filesystem::path* path, std::string& text);
+
     std::unique_ptr<Vertices> vertices_;
 };
+
+/// A .pvtu file, which makes one frame of several `files` that are like `frame`.
+std::string index_of_parts(const Frame& frame, const std::vector<std::string>& files);
 
 /// About the size of the file for a frame whose arrays take `frame_bytes`.
 std::int64_t vtu_bytes(std::int64_t particles, std::int64_t frame_bytes);

@@ -35,9 +35,7 @@ void carry_back(BondRows<Real> from, int old_places, const int* places, Real sla
 } // namespace
 
 template <class Real>
-Bonds<Real>::Bonds(Extent capacity, double usual_count) : capacity_(capacity), stride_(stride_for(usual_count)) {
-    reserve(places_, "bonds: places", capacity.total());
-}
+Bonds<Real>::Bonds(Extent capacity, double usual_count) : capacity_(capacity), stride_(stride_for(usual_count)) {}
 
 template <class Real>
 void Bonds<Real>::allocate(int states, bool with_shadow) {
@@ -69,8 +67,28 @@ BondRows<Real> Bonds<Real>::rows(int state) const {
 }
 
 template <class Real>
-void Bonds<Real>::invert(const Reordering& reordering, int count) {
+const int* Bonds<Real>::sorted_places(const Reordering& reordering, int count) {
+    if (reordering.sorted_places != nullptr) {
+        return reordering.sorted_places;
+    }
+    make_room(reordering.places, 0);
+    reserve(places_, "bonds: places", capacity_.total());
     fill_places(reordering.order, count, reordering.places, count < reordering.places, places_.data());
+    return places_.data();
+}
+
+template <class Real>
+void Bonds<Real>::make_room(int rows, int row_length) {
+    if (rows > capacity_.total()) {
+        capacity_.per_world = rows + rows / 8;
+        Kokkos::resize(counts_, counts_.extent(0), capacity_.per_world);
+        Kokkos::resize(partners_, partners_.extent(0), capacity_.per_world, stride_);
+        Kokkos::resize(values_, values_.extent(0), capacity_.per_world, stride_);
+    }
+    longest_.count = max(longest_.count, row_length);
+    if (row_length + lane_count<Real> > stride_) {
+        widen(row_length);
+    }
 }
 
 /// Only a step that is taken for the first time can need more room, so the shadow is still zero.

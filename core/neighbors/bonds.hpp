@@ -4,6 +4,7 @@
 // their rows and change it in the same way, so a particle reads and writes only its own row.
 
 #include <krene/core/batch.hpp>
+#include <krene/core/distributed/ownership.hpp>
 #include <krene/core/pass.hpp>
 
 namespace krene {
@@ -30,15 +31,31 @@ struct Bonding {
 
 /// How a step reorders the particles.
 struct Reordering {
-    const int* order; ///< For each sorted particle, its place before.
-    int places;       ///< How many there were, those removed included.
-    int first_new;    ///< Particles from this place on are new.
+    const int* order;                   ///< For each sorted particle, its place before.
+    int places;                         ///< How many there were, those removed included.
+    int first_new;                      ///< Particles from this place on are new.
+    const int* sorted_places = nullptr; ///< For each place before, the sorted one or -1, if `order` does not tell.
+    Ownership ownership{};              ///< Ghosts get no bonds of their own.
+};
+
+/// The most bonds in a row, and the greatest length of one.
+template <class Real>
+struct Longest {
+    int count = 0;
+    Real distance_squared = 0;
+
+    KRENE_INLINE void join(const Longest& other) {
+        count = max(count, other.count);
+        distance_squared = max(distance_squared, other.distance_squared);
+    }
 };
 
 /// Leaves rewired bonds as they are.
 struct Untouched {
     template <class Real>
-    KRENE_INLINE void operator()(const BondRows<Real>& /*rows*/, const Block<Real>& /*block*/) const {}
+    KRENE_INLINE Real operator()(const BondRows<Real>& /*rows*/, const Block<Real>& /*block*/) const {
+        return 0;
+    }
 };
 
 /// The bonds of every state. It exists for float and double.
@@ -57,12 +74,19 @@ public:
 
     /// Carries bonds into the next state's order, drops those that are slack or have lost an end, and forms new ones.
     /// Rows grow as they must. Throws RunError if one would pass a thousand bonds. `then(rows, block)` gets each
-    /// block's new rows while they are in the cache, and again if the rows have had to grow.
+    /// block's new rows while they are in the cache, and again if the rows have had to grow. It returns the square of
+    /// their greatest length.
     template <class Index, class Record, class Then>
     void rewire(Batch::Slots slots, const Reordering& reordering, const Cloud<Index>& cloud, const Record* records,
                 const Bonding<Real>& bonding, const Then& then);
 
     [[nodiscard]] BondRows<Real> rows(int state) const;
+
+    /// Of the state that was last rewired.
+    [[nodiscard]] Longest<Real>& longest() { return longest_; }
+
+    /// Keeps the rows that there are. Only a single world can gain rows.
+    void make_room(int rows, int row_length);
 
     /// Laid out like the values of the state at hand. Both copies of a bond hold its whole derivative.
     [[nodiscard]] Real* shadow() const { return shadow_.data(); }
@@ -71,11 +95,12 @@ public:
     void reverse_rewiring(Batch::Slots slots, const Reordering& reordering, Real slack);
 
 private:
-    void invert(const Reordering& reordering, int count);
+    const int* sorted_places(const Reordering& reordering, int count);
     void widen(int wanted);
 
     Extent capacity_;
     int stride_;
+    Longest<Real> longest_;
     Kokkos::View<int**, Kokkos::LayoutRight> counts_;
     Kokkos::View<int***, Kokkos::LayoutRight> partners_;
     Kokkos::View<Real***, Kokkos::LayoutRight> values_;
@@ -92,11 +117,6 @@ struct Rewirer {
     static constexpr int D = Index::dimensions;
     static constexpr int width = lane_count<Real>;
 
-    struct Longest {
-        int count = 0;
-        KRENE_INLINE void join(const Longest& other) { count = max(count, other.count); }
-    };
-
     BondRows<Real> from;
     BondRows<Real> to;
     Reordering reordering;
@@ -108,7 +128,7 @@ struct Rewirer {
 
     /// Searching each particle's neighbours for those that it lacks would cost more than the bonds themselves. Most
     /// lack none, which a count of the close neighbours and of the close bonds shows.
-    KRENE_INLINE void operator()(const Block<Real>& block, Longest& longest) const {
+    KRENE_INLINE void operator()(const Block<Real>& block, Longest<Real>& longest) const {
         const bool any_new = reordering.first_new < reordering.places;
         const bool may_form = any_new || bonding.any_capture;
         const Real close = square(any_new ? cloud.index.radius : bonding.capture[block.world]);
@@ -122,19 +142,21 @@ struct Rewirer {
         }
         int counts[width];
         for (int lane = 0; lane < block.count; ++lane) {
-            counts[lane] = carry(block.first + lane);
+            counts[lane] = reordering.ownership.is_ghost(block.first + lane) ? -1 : carry(block.first + lane);
         }
         for (int lane = 0; lane < block.count; ++lane) {
             const int item = block.first + lane;
             int count = counts[lane];
-            if (may_form && Real(count_within(item, count, close) + 1) < neighbors[lane]) {
+            if (count < 0) {
+                count = 0;
+            } else if (may_form && Real(count_within(item, count, close) + 1) < neighbors[lane]) {
                 count = form(block.world, item, count);
                 pad(item, min(count, to.stride - width));
             }
             to.counts[item] = min(count, to.stride - width);
-            longest.join(Longest{count});
+            longest.count = max(longest.count, count);
         }
-        then(to, block);
+        longest.distance_squared = max(longest.distance_squared, then(to, block));
     }
 
     /// Most rows lose nothing, and are copied in whole packs with their padding.
@@ -226,16 +248,14 @@ template <class Index, class Record, class Then>
 void Bonds<Real>::rewire(Batch::Slots slots, const Reordering& reordering, const Cloud<Index>& cloud,
                          const Record* records, const Bonding<Real>& bonding, const Then& then) {
     using Rewirer = detail::Rewirer<Real, Index, Record, Then>;
-    invert(reordering, cloud.extent.total());
+    const int* places = sorted_places(reordering, cloud.extent.total());
     for (;;) {
-        const Rewirer rewirer{rows(slots.from), rows(slots.to), reordering, places_.data(), cloud,
-                              records,          bonding,        then};
-        const int longest =
-            reduce_blocks<Real, typename Rewirer::Longest>("bonds: rewire", cloud.extent, rewirer).count;
-        if (longest + lane_count<Real> <= stride_) {
+        const Rewirer rewirer{rows(slots.from), rows(slots.to), reordering, places, cloud, records, bonding, then};
+        longest_ = reduce_blocks<Real, Longest<Real>>("bonds: rewire", cloud.extent, rewirer);
+        if (longest_.count + lane_count<Real> <= stride_) {
             return;
         }
-        widen(longest);
+        widen(longest_.count);
     }
 }
 
@@ -277,10 +297,11 @@ struct BondPass {
 
     /// As `Bonds::rewire` calls it. The padding stays slack, so that the next step can count the taut bonds by the
     /// pack.
-    KRENE_FLATTEN void operator()(const BondRows<Real>& fresh, const Block<Real>& block) const {
+    KRENE_FLATTEN Real operator()(const BondRows<Real>& fresh, const Block<Real>& block) const {
         const auto shared = convert<T>(coefficients.values[block.world]);
         BondPass local = *this; // Which the stores cannot alias.
         local.rows = fresh;
+        T longest(0);
         for (int item = block.first; item < block.first + block.count; ++item) {
             auto force = Vec<T, D>::filled(0);
             const std::ptrdiff_t end = fresh.first(item) + fresh.counts[item];
@@ -288,11 +309,13 @@ struct BondPass {
                 const T value = load_lanes(fresh.values + at);
                 const BondEffect<T, D> effect = local.term(shared, pair, value);
                 force += effect.force;
+                longest = max(longest, pair.distance_squared);
                 store_lanes(fresh.values + at,
                             select(lane_numbers<Real>() < T(Real(static_cast<int>(end - at))), effect.value, value));
             });
             local.forces.values[item] = map_fields(force, [](const T& lanes) { return sum_of_lanes(lanes); });
         }
+        return greatest_lane(longest);
     }
 };
 

@@ -3,6 +3,7 @@
 #include <krene/core/neighbors/spatial_hash.hpp>
 
 #include <krene/core/error.hpp>
+#include <krene/core/neighbors/detail/bounds.hpp>
 #include <krene/core/scan.hpp>
 
 #include <algorithm>
@@ -14,20 +15,7 @@ namespace {
 
 using Items = Kokkos::RangePolicy<Kokkos::IndexType<int>>;
 
-template <class Real, int D>
-struct Bounds {
-    Vec<Real, D> low = Vec<Real, D>::filled(std::numeric_limits<Real>::max());
-    Vec<Real, D> high = Vec<Real, D>::filled(std::numeric_limits<Real>::lowest());
-    int out_of_range = 0;
-
-    KRENE_INLINE void join(const Bounds& other) {
-        for (int a = 0; a < D; ++a) {
-            low[a] = min(low[a], other.low[a]);
-            high[a] = max(high[a], other.high[a]);
-        }
-        out_of_range |= other.out_of_range;
-    }
-};
+using detail::Bounds;
 
 /// The points, as the grid sees them.
 template <class Real, int D>
@@ -63,13 +51,9 @@ Bounds<Real, D> find_bounds(const Cloud<Real, D>& cloud, Real farthest) {
     return reduce_blocks<Real, Bounds<Real, D>>(
         "hash: bounds", cloud.extent, KOKKOS_LAMBDA(const Block<Real>& block, Bounds<Real, D>& bounds) {
             const auto given = load_points<Real, D>(block, cloud.points);
-            const auto position = cloud.periodicity.wrapped(given);
+            bounds.include(cloud.periodicity.wrapped(given));
             for (int a = 0; a < D; ++a) {
                 bounds.out_of_range |= count(!(abs(given[a]) < farthest));
-                if (any(position[a] < bounds.low[a] || position[a] > bounds.high[a])) {
-                    bounds.low[a] = min(bounds.low[a], least_lane(position[a]));
-                    bounds.high[a] = max(bounds.high[a], greatest_lane(position[a]));
-                }
             }
         });
 }

@@ -59,7 +59,7 @@ double weighted_tangents(const std::vector<Duals>& duals, const std::vector<Reco
 
 template <int D>
 Bodies<D>::Bodies(const Stage& stage, const std::vector<Body>& bodies, std::vector<Solid<double, 3>> obstacles)
-    : origin_(stage.domain.min), obstacles_(std::move(obstacles)),
+    : ranks_(stage.ranks), origin_(stage.domain.min), obstacles_(std::move(obstacles)),
       room_(enclosure_of<double, 3>(stage.domain, obstacles_, 0, 0)) {
     for (const Body& body : bodies) {
         rigids_.emplace_back(body, D, origin_);
@@ -148,6 +148,28 @@ void Bodies<D>::add_load(int body, const Load& load, double touching_mass) {
 }
 
 template <int D>
+void Bodies<D>::sum_loads() {
+    State& state = states_[slots_.to];
+    std::vector<Vec<double, 7>> loads(size());
+    for (int b = 0; b < size(); ++b) {
+        loads[b] = joined(joined(state.bodies[b].force, state.bodies[b].torque), Vec<double, 1>{state.touching[b]});
+    }
+    ranks_.sum(fields_of(loads));
+    for (int b = 0; b < size(); ++b) {
+        state.bodies[b].force = vec<double, 3>(loads[b]);
+        state.bodies[b].torque = vec<double, 3>(&loads[b][3]);
+        state.touching[b] = loads[b][6];
+    }
+}
+
+template <int D>
+void Bodies<D>::keep(Archive& archive, int state) {
+    const std::span<double> fields = fields_of(states_[state].bodies);
+    archive.fixed("bodies", fields.data(), fields.size());
+    archive.fixed("bodies.touching_mass", states_[state].touching.data(), states_[state].touching.size());
+}
+
+template <int D>
 void Bodies<D>::sample(std::span<double> values) const {
     for (const auto& [column, body, member, first, count] : gauges_) {
         const Point shift = member == &BodyState<double>::center ? vec<double, 3>(origin_) : Point{};
@@ -162,7 +184,7 @@ void Bodies<D>::snapshot(Frame& frame) const {
     std::vector<double> velocities;
     std::vector<std::int64_t> numbers;
     frame.cells = FrameCells{FrameCells::Kind::triangle, {}};
-    for (int b = 0; b < size(); ++b) {
+    for (int b = 0; ranks_.is_first() && b < size(); ++b) {
         const BodyState<double>& state = states_[slots_.to].bodies[b];
         const TriangleMesh mesh = outline(rigids_[b].body.shape, D);
         for (const auto& triangle : mesh.triangles) {

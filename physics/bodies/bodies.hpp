@@ -1,5 +1,6 @@
 #pragma once
 
+#include <krene/core/archive.hpp>
 #include <krene/core/frame.hpp>
 #include <krene/core/parameters.hpp>
 #include <krene/physics/bodies/dynamics.hpp>
@@ -39,6 +40,10 @@ public:
     /// Adds to what the fluid exerts over the present step. The moment is about the body's center in `moves`.
     void add_load(int body, const Load& load, double touching_mass = 0);
 
+    /// Every rank moves all the bodies alike, under the sum of their loads. The first draws them.
+    void sum_loads();
+    void keep(Archive& archive, int state);
+
     /// Only the columns of the force, torque and center probes are touched.
     void sample(std::span<double> values) const;
     void snapshot(Frame& frame) const;
@@ -74,6 +79,7 @@ private:
     [[nodiscard]] std::vector<BodyMove<T, D>> move(std::vector<BodyState<T>>& states,
                                                    const std::vector<BodyKnobs<T>>& knobs) const;
 
+    Ranks ranks_;
     Triple origin_;
     std::vector<Rigid> rigids_;
     std::vector<Solid<double, 3>> obstacles_;

@@ -73,6 +73,22 @@ private:
     [[nodiscard]] double longest_stable_step(int /*world*/) const override {
         return std::numeric_limits<double>::infinity();
     }
+
+    void keep_state(Archive& archive, int state) override {
+        Motion& motion = motions_[state];
+        for (const auto& [name, vector] : {std::pair{"coordinates", &motion.now.x},
+                                           {"values", &motion.now.a},
+                                           {"velocity", &motion.velocity},
+                                           {"earlier_coordinates", &motion.earlier_x},
+                                           {"earlier_velocity", &motion.earlier_velocity},
+                                           {"inertia", &motion.inertia}}) {
+            std::vector<double> values(vector->begin(), vector->end());
+            archive(name, values);
+            *vector = linear::vector_of(values);
+        }
+        require_whole(motion.now.x.size() == system_->size(), "coordinates");
+    }
+
     void prepare(const Step& /*step*/, Slots slots) override { last_ = slots.to; }
     void inspect(const Step& /*step*/, Slots /*slots*/) override {} // A step that returns has converged.
 

@@ -9,7 +9,7 @@ inline constexpr std::array<const char*, 7> weight_names{"cohesion", "alignment"
                                                          "seeking",  "fear",      "chase"};
 
 struct Settings {
-    int count = 0;
+    std::int64_t count = 0;
     int seed = 1;
     std::optional<Shape> start;    ///< Where boids are scattered. Unset, the whole domain.
     std::optional<Triple> heading; ///< Unset, each has one at random.
@@ -61,6 +61,8 @@ struct Definition : Stage {
     std::vector<Goal> goals;
     std::vector<Predator> predators;
     Time time;
+
+    [[nodiscard]] std::int64_t boids() const { return flock.count + std::ssize(predators); }
 };
 
 } // namespace krene::flock

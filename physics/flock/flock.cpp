@@ -63,6 +63,9 @@ public:
 
 private:
     std::vector<Record> records_of(std::span<const std::int64_t> ids) {
+        if (this->world().definition().ranks.are_several()) {
+            throw InputError("single boids can be read and written only while one rank has the whole flock");
+        }
         const Crowd<Record> crowd = this->world().boids();
         const int size = crowd.extent.per_world;
         for (const std::int64_t id : ids) {
@@ -114,8 +117,8 @@ std::unique_ptr<Flock> make_model(const Definition& definition) {
 }
 
 std::unique_ptr<Batch> make_batch(const Definition& definition, int worlds) {
-    const Plan planned = plan(definition);
-    check_batch(worlds, planned.definition.flock.count + std::ssize(definition.predators), planned.memory_bytes);
+    const Plan planned = plan(on_one_rank(definition));
+    check_batch(worlds, definition.boids(), planned.memory_bytes);
     return planned.definition.with_space([&]<class Real, int D>() -> std::unique_ptr<Batch> {
         return std::make_unique<Worlds<Real, D>>(planned.definition, worlds);
     });

@@ -13,6 +13,7 @@ struct Plan {
     Definition definition;         ///< With every default filled in.
     std::int64_t memory_bytes = 0; ///< At the peak, with one frame of output.
     std::int64_t frame_bytes = 0;  ///< Of one Frame's arrays.
+    std::int64_t state_bytes = 0;  ///< About those of a restart.
 };
 
 /// Checks every value, and that the boids fit in memory. Throws InputError with the key at fault.

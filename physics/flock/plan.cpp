@@ -26,7 +26,6 @@ void fill_defaults(Definition& definition) {
 }
 
 void check_settings(const Checker& checker, const Settings& flock) {
-    Checker::check_range("flock.count", flock.count, 1, 2e8);
     Checker::check_positive("flock.separation_radius", flock.separation_radius.value());
     Checker::require(flock.separation_radius <= flock.radius, "flock.separation_radius",
                      "must not be above flock.radius");
@@ -57,20 +56,20 @@ void check_contents(const Checker& checker, Definition& definition) {
         Checker::check_range(indexed_key("goal", k, "weight"), definition.goals[k].weight, -1000, 1000);
     }
     const Start start(definition);
-    for (int id = 0; id < std::min(definition.flock.count, 100); ++id) {
+    for (int id = 0; id < std::min<std::int64_t>(definition.flock.count, 100); ++id) {
         std::ignore = start.boid(id);
     }
     for (std::size_t k = 0; k < definition.predators.size(); ++k) {
         const Predator& predator = definition.predators[k];
         checker.check_place(indexed_key("predator", k, "at"), predator.at);
         checker.check_direction(indexed_key("predator", k, "heading"), predator.heading.value_or(Triple{1, 0, 0}));
-        Checker::require(start.is_free(start.boid(definition.flock.count + static_cast<int>(k)).position),
+        Checker::require(start.is_free(start.boid(definition.flock.count + static_cast<std::int64_t>(k)).position),
                          indexed_key("predator", k, "at"), "is inside an obstacle");
     }
     checker.check_probes({ProbeKind::polarisation, ProbeKind::nearest});
     for (std::size_t k = 0; k < definition.probes.size(); ++k) {
-        Checker::check_range(indexed_key("probe", k, "id"), definition.probes[k].id.value_or(0), 0,
-                             static_cast<double>(definition.flock.count + definition.predators.size() - 1));
+        Checker::check_range(indexed_key("probe", k, "id"), static_cast<double>(definition.probes[k].id.value_or(0)), 0,
+                             static_cast<double>(definition.boids() - 1));
     }
 }
 
@@ -97,6 +96,7 @@ Plan plan(const Definition& definition) {
     Checker::check_positive("flock.radius", flock.radius);
     Checker::check_positive("flock.speed", flock.speed);
     fill_defaults(filled);
+    Checker::check_range("flock.count", static_cast<double>(flock.count), 1, 2e8 * filled.ranks.size());
     check_settings(checker, flock);
     Checker::require(!flock.nearest || filled.neighbors == Structure::tree, "neighbors",
                      "only the tree can find the nearest boids, which flock.nearest asks for");
@@ -105,15 +105,16 @@ Plan plan(const Definition& definition) {
     settle_step(filled);
     check_contents(checker, filled);
 
-    const std::int64_t boids = flock.count + std::ssize(filled.predators);
+    const std::int64_t available = available_memory() * filled.ranks.size();
     const Batch::Footprint bytes =
         filled.with_space([&]<class Real, int D> { return Solver<Real, D>::footprint(filled, 1); });
-    plan.frame_bytes = boids * frame_bytes_per_particle(filled, 7);
+    plan.state_bytes = bytes.per_state;
+    plan.frame_bytes = filled.boids() * frame_bytes_per_particle(filled, 7);
     plan.memory_bytes = bytes.fixed + 2 * bytes.per_state + plan.frame_bytes;
-    Checker::require(plan.memory_bytes <= available_memory(), "flock.count",
+    Checker::require(plan.memory_bytes <= available, "flock.count",
                      fmt::format("these boids need {:.3g} GiB of memory, and there is {:.3g} GiB",
                                  static_cast<double>(plan.memory_bytes) / 0x1p30,
-                                 static_cast<double>(available_memory()) / 0x1p30));
+                                 static_cast<double>(available) / 0x1p30));
     return plan;
 }
 

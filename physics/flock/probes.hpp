@@ -17,7 +17,14 @@ public:
 
     FlockProbes(const Definition& definition, Extent extent);
 
-    void sample(const Crowd<Record>& boids, std::span<double> values);
+    /// What one of several ranks sees: each of its boids' nearest other, if that is within `reach` of its region.
+    struct Sight {
+        Crowd<Record> with_ghosts;
+        const Subdomain<Real, D>& subdomain;
+        Real reach;
+    };
+
+    void sample(const Crowd<Record>& boids, std::span<double> values, const std::optional<Sight>& sight = {});
 
     /// Adds to the shadow of the boids, given the derivatives by the values.
     void reverse(const Crowd<Record>& boids, std::span<const double> by_values, Adjoint<Real>& adjoint);
@@ -25,8 +32,11 @@ public:
 private:
     template <class Visit>
     void with_spacing_passes(const Crowd<Record>& boids, const Visit& visit);
+    void build_tree(const Crowd<Record>& boids);
     void find_nearest(const Crowd<Record>& boids);
+    double sum_nearest(const Sight& sight);
 
+    Ranks ranks_;
     double count_;
     std::vector<int> polarisation_columns_;
     std::vector<int> nearest_columns_;
@@ -39,6 +49,8 @@ private:
     Kokkos::View<Vec<Real, 1>*> no_coefficients_;
     Kokkos::View<Record*> sorted_; ///< Values, then their shadow.
     Kokkos::View<Vec<Real, 1>*> distances_;
+    Nearest<Real> nearest_;
+    Selection unsure_;
 };
 
 } // namespace krene::flock

@@ -8,8 +8,22 @@ namespace {
 
 constexpr double degree = std::numbers::pi / 180;
 
-Extent extent_of(const Definition& definition, int worlds) {
-    return {definition.flock.count + static_cast<int>(definition.predators.size()), worlds};
+/// How far beyond a region the farthest of any of its boids' nearest may lie.
+template <class Real, int D>
+Real farthest_look(const TreeIndex<Real, D>& tree, const ListIndex<Real, D>& lists, const Region<Real, D>& region,
+                   Ownership ownership, int count) {
+    const int* starts = lists.rows.starts;
+    const int* entries = lists.rows.entries;
+    Real farthest = 0;
+    Kokkos::parallel_reduce(
+        "nearest: farthest look", count,
+        KOKKOS_LAMBDA(int i, Real& most) {
+            const Vec<Real, D> offset =
+                tree.periodicity.shortest(tree.point(entries[starts[i + 1] - 1]) - tree.point(i));
+            most = ownership.is_ghost(i) ? most : max(most, sqrt(norm_squared(offset)) - region.depth(tree.point(i)));
+        },
+        Kokkos::Max<Real>(farthest));
+    return max(farthest, 0);
 }
 
 template <class Real, int D>
@@ -53,7 +67,7 @@ Solver<Real, D>::Solver(const Definition& definition, int worlds)
       goals_(to_device("goals", lures_of<Real, D>(definition))),
       fly_{enclosure_of<Real, D>(definition.domain, obstacles_, 1, clearance_of(definition.flock))},
       sense_(sense_of<Real>(definition.flock)), steer_(steer_of(definition, fly_.enclosure, goals_)),
-      boids_(definition, extent_of(definition, worlds),
+      boids_(definition, definition.boids(), worlds,
              Real(nearest_ ? definition.flock.separation_radius.value() : definition.flock.radius), true),
       weights_("weights", worlds) {
     allocate(2, 0);
@@ -61,7 +75,7 @@ Solver<Real, D>::Solver(const Definition& definition, int worlds)
 
 template <class Real, int D>
 void Solver<Real, D>::allocate(int states, int records) {
-    const Extent extent = boids_.extent();
+    const Extent extent = boids_.capacity();
     boids_.allocate(states, records > 0);
     flown_.reset("flown boids", records + 1, extent);
     company_.reset("company", records, extent);
@@ -75,9 +89,7 @@ void Solver<Real, D>::allocate(int states, int records) {
 
 template <class Real, int D>
 Batch::Footprint Solver<Real, D>::footprint(const Definition& definition, int worlds) {
-    const auto bytes = [&](std::size_t each) {
-        return static_cast<std::int64_t>(each) * extent_of(definition, 1).per_world * worlds;
-    };
+    const auto bytes = [&](std::size_t each) { return static_cast<std::int64_t>(each) * definition.boids() * worlds; };
     constexpr std::size_t boid = sizeof(Boid<Real, D>);
     constexpr std::size_t company = sizeof(Company<Real, D>);
     const std::size_t search = NeighborSearch<Real, D>::usual_bytes_per_point(definition.neighbors.value());
@@ -90,19 +102,43 @@ Batch::Footprint Solver<Real, D>::footprint(const Definition& definition, int wo
 template <class Real, int D>
 void Solver<Real, D>::prepare(Slots slots, std::span<const Weights<Real, D>> weights) {
     copy_to(weights_, weights.data());
-    boids_.begin_step(slots);
-    // The step that keeps no record is free until the boids fly into it.
-    boids_.sort(boids_.field(slots.from).values, fly_, weights_.data(),
-                reinterpret_cast<Real*>(flown_[record_slot(flown_, {})].data()));
-    if (nearest_) {
-        lists_.build(boids_.search().tree(), *nearest_ + 1);
+    do {
+        boids_.begin_step(slots);
+        // The step that keeps no record is free until the boids fly into it.
+        boids_.sort(boids_.field(slots.from).values, fly_, weights_.data(),
+                    reinterpret_cast<Real*>(flown_[record_slot(flown_, {})].data()),
+                    EvenReach<Real>{nearest_ ? 0 : radius()});
+        if (nearest_) {
+            lists_.build(boids_.search().tree(), *nearest_ + 1);
+        }
+    } while (!saw_the_nearest());
+    if (boids_.capacity().per_world > flown_.extent().per_world) {
+        flown_.reset("flown boids", 1, boids_.capacity());
     }
+}
+
+/// The nearest that a rank has found are no nearer than the true ones, so they bound how far it must see.
+template <class Real, int D>
+bool Solver<Real, D>::saw_the_nearest() {
+    Subdomain<Real, D>* const subdomain = boids_.subdomain();
+    if (!nearest_ || subdomain == nullptr) {
+        return true;
+    }
+    const int count = boids_.extent().per_world;
+    double needed = 0;
+    if (subdomain->ownership().owned > 0 && count < subdomain->total()) {
+        needed = count <= *nearest_ ? std::numeric_limits<double>::infinity()
+                                    : farthest_look(boids_.search().index().tree, lists_.index(), subdomain->region(),
+                                                    subdomain->ownership(), count);
+    }
+    return subdomain->saw_enough(needed);
 }
 
 template <class Real, int D>
 void Solver<Real, D>::advance(Slots slots, Phases& phases) {
     phases.time("sort", [&] { boids_.carry_ids(); });
     with_passes(slots, [&](const auto&... pass) { (phases.time(pass.name, [&] { run(pass); }), ...); });
+    boids_.end_step(phases);
 }
 
 template class Solver<float, 2>;

@@ -32,6 +32,14 @@ public:
     void prepare(Slots slots, std::span<const Weights<Real, D>> weights);
     void advance(Slots slots, Phases& phases);
 
+    /// Among several ranks: the last step's boids and ghosts where they have flown to.
+    [[nodiscard]] Crowd<Boid<Real, D>> with_ghosts() const {
+        return {{flown_[record_slot(flown_, {})].data()}, nullptr, boids_.extent(), 0};
+    }
+
+    /// How far beyond its region a rank has seen the nearest other of each boid.
+    [[nodiscard]] Real sure_reach() const { return nearest_ ? std::numeric_limits<Real>::max() / 2 : radius(); }
+
     /// Takes the shadow back over the prepared step, and returns what each world's weights gain.
     std::vector<Weights<Real, D>> reverse(Slots slots, Adjoint<Real>& adjoint);
 
@@ -53,6 +61,9 @@ private:
             with(within);
         }
     }
+
+    [[nodiscard]] Real radius() const { return boids_.search().index().radius; }
+    bool saw_the_nearest();
 
     std::optional<int> nearest_;
     Kokkos::View<Solid<Real, D>*> obstacles_;

@@ -29,7 +29,7 @@ bool Start::is_free(const Vec<double, 3>& place) const {
     return free;
 }
 
-Vec<double, 3> Start::place(int id) const {
+Vec<double, 3> Start::place(std::int64_t id) const {
     constexpr std::uint64_t most_tries = 1 << 14;
     const RandomStream random(static_cast<std::uint64_t>(definition_.flock.seed), Draw::place);
     for (std::uint64_t attempt = id * most_tries; attempt < (id + 1) * most_tries; ++attempt) {
@@ -45,7 +45,7 @@ Vec<double, 3> Start::place(int id) const {
 }
 
 /// Archimedes: a point uniform on a sphere is uniform in height.
-Vec<double, 3> Start::heading(int id, const std::optional<Triple>& given) const {
+Vec<double, 3> Start::heading(std::int64_t id, const std::optional<Triple>& given) const {
     if (given) {
         return 1 / sqrt(norm_squared(vec<double, 3>(*given))) * vec<double, 3>(*given);
     }
@@ -57,7 +57,7 @@ Vec<double, 3> Start::heading(int id, const std::optional<Triple>& given) const 
     return {ring * std::cos(angle), ring * std::sin(angle), height};
 }
 
-Boid<double, 3> Start::boid(int id) const {
+Boid<double, 3> Start::boid(std::int64_t id) const {
     const Settings& flock = definition_.flock;
     if (id < flock.count) {
         return {place(id), flock.speed, heading(id, flock.heading), 0};

@@ -16,14 +16,14 @@ public:
     ~Start() = default;
 
     /// The same for a seed and an id, however many others there are. Throws InputError if there is no room.
-    [[nodiscard]] Boid<double, 3> boid(int id) const;
+    [[nodiscard]] Boid<double, 3> boid(std::int64_t id) const;
 
     /// Whether a place, measured from the domain's low corner, is within the walls and outside every obstacle.
     [[nodiscard]] bool is_free(const Vec<double, 3>& place) const;
 
 private:
-    [[nodiscard]] Vec<double, 3> place(int id) const;
-    [[nodiscard]] Vec<double, 3> heading(int id, const std::optional<Triple>& given) const;
+    [[nodiscard]] Vec<double, 3> place(std::int64_t id) const;
+    [[nodiscard]] Vec<double, 3> heading(std::int64_t id, const std::optional<Triple>& given) const;
 
     const Definition& definition_;
     Solid<double, 3> region_;

@@ -32,7 +32,7 @@ Worlds<Real, D>::Worlds(Definition definition, int worlds)
       particle_probes_(
           definition_,
           [&](const auto& visit) {
-              for (int id = 0; id < solver_.boids().extent().per_world; ++id) {
+              for (std::int64_t id = 0; id < definition_.boids(); ++id) {
                   visit(vec<double, D>(start_.boid(id).position));
               }
           },
@@ -55,10 +55,9 @@ void Worlds<Real, D>::begin() {
     }
     by_weights_.assign(worlds(), {});
     particle_probes_.start(settings());
-    const Extent extent = solver_.boids().extent();
-    solver_.boids().start(extent.per_world, [&](const auto& add) {
-        for (int i = 0; i < extent.total(); ++i) {
-            const Boid<double, 3> boid = start_.boid(i % extent.per_world);
+    solver_.boids().start(definition_.boids(), [&](Share ids, const auto& add) {
+        for (int i = 0; i < ids.size() * worlds(); ++i) {
+            const Boid<double, 3> boid = start_.boid(ids.first + i % ids.size());
             add({vec<Real, D>(boid.position), Real(boid.speed), vec<Real, D>(boid.heading), Real(boid.predator)});
         }
     });
@@ -77,7 +76,11 @@ template <class Real, int D>
 std::vector<double> Worlds<Real, D>::sample_probes() {
     std::vector<double> values(probe_columns().size() * worlds());
     particle_probes_.sample(boids(), values);
-    flock_probes_.sample(boids(), values);
+    if (const auto* subdomain = solver_.boids().subdomain()) {
+        flock_probes_.sample(boids(), values, {{solver_.with_ghosts(), *subdomain, solver_.sure_reach()}});
+    } else {
+        flock_probes_.sample(boids(), values);
+    }
     return values;
 }
 

@@ -21,7 +21,8 @@ public:
     [[nodiscard]] Footprint footprint() const override { return Solver<Real, D>::footprint(definition_, worlds()); }
     [[nodiscard]] std::vector<double> gradient(std::string_view name, int world) const override;
 
-    [[nodiscard]] std::int64_t particles() const override { return boids().extent.per_world; }
+    [[nodiscard]] std::int64_t particles() const override { return boids().total; }
+    [[nodiscard]] Traffic traffic() const override { return solver_.boids().traffic(); }
     void snapshot(Frame& frame) override;
 
     [[nodiscard]] const Definition& definition() const { return definition_; }
@@ -33,6 +34,7 @@ public:
 private:
     void begin() override;
     [[nodiscard]] double longest_stable_step(int /*world*/) const override { return definition_.time.step.value(); }
+    void keep_state(Archive& archive, int state) override { solver_.boids().keep(archive, state); }
     void prepare(const Step& step, Slots slots) override;
     void advance(const Step& /*step*/, Slots slots) override { solver_.advance(slots, phases()); }
     std::vector<double> step_back(const Step& step, Slots slots, std::span<const double> by_probes) override;

@@ -84,15 +84,15 @@ void check_fluid_stage(const Checker& checker, FluidStage& stage, double spacing
 
 Population count_particles(FluidStage& stage, const Filling& filling, const std::string& spacing_key, double end,
                            double bytes_each, double other_bytes) {
-    const auto available = static_cast<double>(available_memory());
-    const double room = std::min((available - other_bytes) / bytes_each, most_particles);
+    const auto available = static_cast<double>(available_memory()) * stage.ranks.size();
+    const double most = most_particles * stage.ranks.size();
+    const double room = std::min((available - other_bytes) / bytes_each, most);
     const auto require_room = [&](const std::string& key, double count, const char* advice) {
         Checker::require(
             count <= room, key,
             fmt::format("gives at least {:.3g} fluid particles, and needs {:.3g} GiB of memory; the limit is "
                         "{:.3g} GiB and {:g} particles. Use a {}",
-                        count, (count * bytes_each + other_bytes) / 0x1p30, available / 0x1p30, most_particles,
-                        advice));
+                        count, (count * bytes_each + other_bytes) / 0x1p30, available / 0x1p30, most, advice));
     };
     require_room(spacing_key, filling.least_count(), "larger spacing");
     const std::int64_t at_start = filling.count(static_cast<std::int64_t>(room));
@@ -111,12 +111,12 @@ Population count_particles(FluidStage& stage, const Filling& filling, const std:
         const auto cells = vec<double, 3>(filling.lattice().cells);
         const double wanted =
             std::min({static_cast<double>(at_start) + poured, cells[0] * cells[1] * cells[2], room / 2});
-        stage.particle_limit = static_cast<int>(std::max(wanted, static_cast<double>(at_start)));
+        stage.particle_limit = static_cast<std::int64_t>(std::max(wanted, static_cast<double>(at_start)));
     }
     Checker::require(
         stage.particle_limit >= std::max<std::int64_t>(at_start, 1), "particle_limit",
         fmt::format("must be positive, and at least the {} particles that the scene starts with", at_start));
-    require_room("particle_limit", *stage.particle_limit, "lower limit");
+    require_room("particle_limit", static_cast<double>(*stage.particle_limit), "lower limit");
     return {at_start, *stage.particle_limit};
 }
 

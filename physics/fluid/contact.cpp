@@ -8,7 +8,7 @@ namespace krene {
 template <class Real, int D>
 Strike<D> meet_body(const BodyContact<Real, D>& contact, const Meeting<Real, D>& meeting, int count,
                     const Particle<Real, D>* particles, Particle<Real, D>* nudged, PerWorld<Strike<D>, Add>& sums) {
-    const auto partials = sums.partials();
+    const auto partials = sums.partials_for(blocks_of<Real>({count}));
     for_each_block<Real>(
         "body contact", {count}, KOKKOS_LAMBDA(const Block<Real>& block) {
             using T = Lanes<Real>;

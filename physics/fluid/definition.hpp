@@ -40,7 +40,7 @@ struct FluidStage : Stage {
     std::vector<Tap> taps;
     std::vector<Sink> sinks;
     std::vector<Body> bodies;
-    std::optional<int> particle_limit; ///< The most that there may be at once, if there are taps.
+    std::optional<std::int64_t> particle_limit; ///< The most that there may be at once, if there are taps.
 
     /// Whether worlds can differ in their particles' number or in their solids, and so cannot share a launch.
     [[nodiscard]] bool has_fixtures() const { return !taps.empty() || !sinks.empty() || !bodies.empty(); }

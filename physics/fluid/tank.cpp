@@ -44,26 +44,21 @@ int list_kept(const Obstacles<Real, D>& sinks, int count, const Particle<Real, D
 
 template <class Real, int D>
 Tank<Real, D>::Tank(const FluidStage& stage, const Filling& filling, TankSetup setup)
-    : stage_(stage), setup_(std::move(setup)),
-      particles_(stage, {static_cast<int>(setup_.population.limit), setup_.batch.value_or(1)}, Real(setup_.radius),
-                 setup_.batch.has_value()),
+    : stage_(stage), setup_(std::move(setup)), particles_(stage, setup_.population.limit, setup_.batch.value_or(1),
+                                                          Real(setup_.radius), setup_.batch.has_value()),
       sinks_(to_device("sinks", volumes_of<Real, D>(stage.sinks, stage.domain, Side::device))),
       bodies_(stage, stage.bodies, filling.obstacles()) {
     for (const Tap& tap : stage.taps) {
         nozzles_.emplace_back(tap, filling.lattice(), stage.domain.min);
     }
     const Extent capacity = particles_.capacity();
-    if (!stage.sinks.empty()) {
-        reserve(places_, "sinks: places", capacity.total() + 1);
-        reserve(kept_, "sinks: kept", capacity.total());
-    }
     if (!stage.bodies.empty()) {
         std::vector<Solid<Real, D>> solids;
         for (const Rigid& rigid : bodies_.rigids()) {
             solids.push_back(rigid.solid_on<Real, D>(Side::device));
         }
         body_solids_ = to_device("bodies", solids);
-        nudged_ = allocate_view<Kokkos::View<Record*>>("nudged particles", capacity.total());
+        copies_ = allocate_view<Kokkos::View<Record*>>("nudged particles", capacity.total());
         strikes_ = {"body contact", blocks_of<Real>(capacity)};
     }
 }
@@ -79,7 +74,8 @@ void Tank<Real, D>::declare(Parameters& parameters) const {
         parameters.declare({indexed_key("tap", k, "direction"), D}, leading(D, stage_.taps[k].direction));
     }
     bodies_.declare(parameters);
-    if (const auto size = static_cast<int>(D * setup_.population.at_start); size > 0) {
+    if (setup_.population.at_start > 0 && !stage_.ranks.are_several()) {
+        const auto size = static_cast<int>(D * setup_.population.at_start);
         parameters.declare({"initial.positions", size});
         parameters.declare({"initial.velocities", size});
     }
@@ -91,7 +87,7 @@ void Tank<Real, D>::allocate(int states, int records) {
     poured_.assign(states, {});
     bodies_.allocate(states);
     if (records > 0 && bodies_.size() > 0) {
-        reserve(by_nudged_, "shadow of the nudged particles", nudged_.size());
+        reserve(by_nudged_, "shadow of the nudged particles", copies_.size());
         by_meeting_ = {"shadow of the body contact", blocks_of<Real>(particles_.capacity())};
     }
 }
@@ -99,25 +95,30 @@ void Tank<Real, D>::allocate(int states, int records) {
 template <class Real, int D>
 void Tank<Real, D>::start(const Parameters& parameters) {
     using Point = Vec<double, D>;
-    const auto count = static_cast<int>(setup_.population.at_start);
+    const std::int64_t count = setup_.population.at_start;
     fluid_ends_.assign(stage_.fluids.size(), 0);
-    particles_.start(count, [&](const auto& add) {
+    particles_.start(count, [&](Share ids, const auto& add) {
         for (int world = 0; count > 0 && world < particles_.capacity().worlds; ++world) {
             std::vector<Point> faster(1 + stage_.fluids.size());
             for (std::size_t k = 0; k < stage_.fluids.size(); ++k) {
                 faster[k + 1] = vec<double, D>(parameters.held(indexed_key("fluid", k, "velocity"), world)) -
                                 vec<double, D>(stage_.fluids[k].velocity);
             }
-            const auto positions = parameters.held("initial.positions", world);
-            const auto velocities = parameters.held("initial.velocities", world);
-            int id = 0;
+            const auto held = [&](const char* name) {
+                return stage_.ranks.are_several() ? std::span<const double>() : parameters.held(name, world);
+            };
+            const auto positions = held("initial.positions");
+            const auto velocities = held("initial.velocities");
+            std::int64_t id = 0;
             setup_.seeds([&](const Seed& seed) {
                 const auto of_this = [&](std::span<const double> all) {
                     return all.empty() ? Point{} : vec<double, D>(all.subspan(std::size_t{D} * id));
                 };
-                const Point position = vec<double, D>(seed.position) + of_this(positions);
-                const Point velocity = vec<double, D>(seed.velocity) + faster[seed.fluid + 1] + of_this(velocities);
-                add({vec<Real, D>(position), Real(seed.compression), vec<Real, D>(velocity), {}});
+                if (ids.holds(id)) {
+                    const Point position = vec<double, D>(seed.position) + of_this(positions);
+                    const Point velocity = vec<double, D>(seed.velocity) + faster[seed.fluid + 1] + of_this(velocities);
+                    add({vec<Real, D>(position), Real(seed.compression), vec<Real, D>(velocity), {}});
+                }
                 ++id;
                 if (seed.fluid >= 0) {
                     fluid_ends_[seed.fluid] = id;
@@ -153,14 +154,14 @@ void Tank<Real, D>::for_each_drop(const Visit& visit) const {
 template <class Real, int D>
 void Tank<Real, D>::pour() {
     const Poured& before = poured_[slots_.from];
-    const int room = particles_.capacity().per_world - particles_.crowd(slots_.from).extent.per_world;
+    const std::int64_t room = setup_.population.limit - particles_.crowd(slots_.from).total;
     std::vector<Record> drops;
     for_each_drop([&](std::size_t k, const Vec<double, 2>& hole, double lead) {
-        if (std::ssize(drops) == room) {
+        if (std::ssize(drops) >= room) {
             throw RunError(
                 fmt::format("tap[{}] reached the limit of {} particles at t = {:.6g} s. Raise particle_limit, "
                             "add a sink, or close the tap sooner",
-                            k, particles_.capacity().per_world, before.time));
+                            k, setup_.population.limit, before.time));
         }
         const Motion<double, 3> drop = nozzles_[k].emit(aims_[k], hole, lead);
         drops.push_back({vec<Real, D>(drop.position), 0, vec<Real, D>(drop.velocity), {}});
@@ -189,6 +190,8 @@ template <class Real, int D>
 void Tank<Real, D>::drain() {
     const Obstacles<Real, D> sinks{sinks_.data(), sinks_.extent_int(0), periodicity_of<Real, D>(stage_.domain)};
     const int count = particles_.sources();
+    reserve(places_, "sinks: places", particles_.capacity().total() + 1);
+    reserve(kept_, "sinks: kept", particles_.capacity().total() + 1);
     if (const int remaining = list_kept(sinks, count, particles_.field(slots_.from).values, places_, kept_.data());
         remaining < count) {
         particles_.keep_only(kept_.data(), remaining);
@@ -223,11 +226,11 @@ void Tank<Real, D>::begin_step(Slots slots, const Step& step) {
     }
     bodies_.advance(slots, step.time, step.length);
     const int count = particles_.sources();
-    Record* records = particles_.field(slots.from).values;
-    Kokkos::deep_copy(part_of(nudged_.data(), 0, count), part_of(records, 0, count));
+    reserve(copies_, "nudged particles", particles_.capacity().total());
+    Kokkos::deep_copy(part_of(copies_.data(), 0, count), part_of(particles_.field(slots.from).values, 0, count));
     for (int body = 0; body < bodies_.size(); ++body) {
         const Strike<D> strike =
-            meet_body(contact_of(body), meeting_of(body), count, records, nudged_.data(), strikes_);
+            meet_body(contact_of(body), meeting_of(body), count, before_bodies(), source().values, strikes_);
         bodies_.add_load(body, force_per_impulse() * vec<double, 3 * D - 3>(strike), setup_.mass * strike[3 * D - 3]);
     }
 }
@@ -235,7 +238,29 @@ void Tank<Real, D>::begin_step(Slots slots, const Step& step) {
 template <class Real, int D>
 auto Tank<Real, D>::source() const -> Field<Record> {
     const Field<Record> state = particles_.field(slots_.from);
-    return {bodies_.size() > 0 ? nudged_.data() : state.values, state.shadow};
+    return {bodies_.size() > 0 && !nudges_in_place() ? copies_.data() : state.values, state.shadow};
+}
+
+template <class Real, int D>
+auto Tank<Real, D>::before_bodies() const -> const Record* {
+    return bodies_.size() > 0 && nudges_in_place() ? copies_.data() : particles_.field(slots_.from).values;
+}
+
+template <class Real, int D>
+void Tank<Real, D>::end_step(Phases& phases) {
+    particles_.end_step(phases);
+    if (bodies_.size() > 0) {
+        bodies_.sum_loads();
+    }
+}
+
+template <class Real, int D>
+void Tank<Real, D>::keep(Archive& archive, int state) {
+    Poured& poured = poured_[state];
+    archive("taps.time", poured.time);
+    archive("taps.next_id", poured.next_id);
+    archive.fixed("taps.layers", poured.layers.data(), nozzles_.size());
+    bodies_.keep(archive, state);
 }
 
 template <class Real, int D>
@@ -266,17 +291,17 @@ template <class Real, int D>
 void Tank<Real, D>::add_gradient(std::string_view name, int world, std::span<double> gradient) const {
     bodies_.add_gradient(name, gradient);
     // Sums one member of the starting particles' shadows from `first` up to `last`, as often as fits the gradient.
-    const auto add_particles = [&](auto member, int first, int last) {
+    const auto add_particles = [&](auto member, std::int64_t first, std::int64_t last) {
         const std::vector<Record> shadow = particles_.shadow_of(world);
-        for (int i = D * first; i < D * last; ++i) {
-            gradient[i % gradient.size()] += (shadow[i / D].*member)[i % D];
+        for (std::int64_t i = D * first; i < D * last; ++i) {
+            gradient[i % gradient.size()] += (shadow[i / D].*member)[static_cast<int>(i % D)];
         }
     };
     if (name == "initial.positions" || name == "initial.velocities") {
         add_particles(name == "initial.positions" ? &Record::position : &Record::velocity, 0,
-                      static_cast<int>(setup_.population.at_start));
+                      setup_.population.at_start);
     }
-    for (int k = 0, first = 0; k < std::ssize(fluid_ends_); first = std::max(first, fluid_ends_[k++])) {
+    for (std::int64_t k = 0, first = 0; k < std::ssize(fluid_ends_); first = std::max(first, fluid_ends_[k++])) {
         if (name == indexed_key("fluid", k, "velocity")) {
             add_particles(&Record::velocity, first, fluid_ends_[k]);
         }

@@ -48,8 +48,15 @@ public:
     /// Pours, drains, and moves the bodies and the particles that they meet. Throws RunError at the particle limit.
     void begin_step(Slots slots, const Step& step);
 
-    /// What the model sorts and moves next.
+    /// What the model sorts and moves next, and the same particles before they met any body.
     [[nodiscard]] Field<Record> source() const;
+    [[nodiscard]] const Record* before_bodies() const;
+
+    /// Follows the model's passes, and the loads that it adds to the bodies.
+    void end_step(Phases& phases);
+
+    /// Of the taps and the bodies. The model keeps the particles.
+    void keep(Archive& archive, int state);
 
     /// Follows the adjoints of the model's passes, and returns what the grip gains.
     Grip<double, D> reverse();
@@ -78,6 +85,9 @@ private:
     void pour();
     void reverse_pouring();
     void drain();
+
+    /// A step that may be replayed must leave its earlier state as it was. One among ranks sends that state on.
+    [[nodiscard]] bool nudges_in_place() const { return stage_.ranks.are_several(); }
     [[nodiscard]] BodyContact<Real, D> contact_of(int body) const;
     [[nodiscard]] Meeting<Real, D> meeting_of(int body) const;
     [[nodiscard]] double force_per_impulse() const { return step_.length > 0 ? setup_.mass / step_.length : 0; }
@@ -85,7 +95,7 @@ private:
     const FluidStage& stage_;
     TankSetup setup_;
     Particles<Particle, Real, D> particles_;
-    std::vector<int> fluid_ends_; ///< For each fluid, the id after its last.
+    std::vector<std::int64_t> fluid_ends_; ///< For each fluid, the id after its last.
     Slots slots_;
     Step step_;
 
@@ -100,7 +110,7 @@ private:
 
     Bodies<D> bodies_;
     Kokkos::View<Solid<Real, D>*> body_solids_;
-    Kokkos::View<Record*> nudged_;
+    Kokkos::View<Record*> copies_; ///< Of the particles, after they have met the bodies or else before.
     Kokkos::View<Record*> by_nudged_;
     PerWorld<Strike<D>, Add> strikes_;
     PerWorld<Meeting<Real, D>, Add> by_meeting_;

@@ -47,7 +47,7 @@ private:
     double spacing_ = 0;
 };
 
-inline constexpr double most_particles = 5e8; // Indices are 32 bits wide.
+inline constexpr double most_particles = 5e8; // On one rank, where indices are 32 bits wide.
 
 /// Throws InputError unless so many worlds fit, each of these particles and bytes.
 void check_batch(int worlds, std::int64_t particles, std::int64_t bytes);

@@ -102,7 +102,8 @@ public:
 
     /// `starts` visits the particles' first positions in the order of their ids. Declares "target.center".
     ParticleProbes(const Stage& stage, const ForEachStart& starts, Extent most, Parameters& parameters)
-        : origin_(vec<double, D>(stage.domain.min)), periodicity_(periodicity_of<double, D>(stage.domain)),
+        : ranks_(stage.ranks), origin_(vec<double, D>(stage.domain.min)),
+          periodicity_(periodicity_of<double, D>(stage.domain)),
           local_periodicity_(periodicity_of<Real, D>(stage.domain)), has_target_(stage.target.has_value()),
           targets_(most.worlds), winners_("particle probes", blocks_of<Real>(most)), energies_(most),
           vectors_("particle probes: vectors", most.worlds), items_("particle probes: items", most.worlds) {
@@ -203,8 +204,11 @@ private:
             places[world] = vec<Real, D>(place(gauge, world));
         }
         copy_to(vectors_, places.data());
-        detail::find_winners(gauge.kind, gauge.id, vectors_.data(), crowd, local_periodicity_, winners_.partials());
-        return winners_.collect();
+        detail::find_winners(gauge.kind, gauge.id, vectors_.data(), crowd, local_periodicity_,
+                             winners_.partials_for(blocks_of<Real>(crowd.extent)));
+        auto winners = winners_.collect();
+        winners[0] = ranks_.join(winners[0]);
+        return winners;
     }
 
     /// A least or a greatest has the derivative of the one particle that attains it.
@@ -231,9 +235,10 @@ private:
 
     void sample_energy(const Crowd<Record>& crowd, const ProbeTable<double>& table, int column) {
         if constexpr (has_velocity) {
-            const auto sums = energies_.sum(crowd.extent, crowd.field.values, detail::KineticEnergy{});
+            auto sums = energies_.sum(crowd.extent, crowd.field.values, detail::KineticEnergy{});
+            ranks_.sum(sums[0].components);
             for (int world = 0; world < worlds(); ++world) {
-                *table.at(world, column) = sums[world][0] / std::max(crowd.extent.per_world, 1);
+                *table.at(world, column) = sums[world][0] / std::max(static_cast<double>(crowd.total), 1.0);
             }
         }
     }
@@ -248,6 +253,7 @@ private:
         }
     }
 
+    Ranks ranks_;
     Point origin_;
     Periodicity<double, D> periodicity_;
     Periodicity<Real, D> local_periodicity_;

@@ -2,6 +2,7 @@
 
 // What the definition of every particle model has, laid out like a scene file.
 
+#include <krene/core/distributed/ranks.hpp>
 #include <krene/core/geometry/shape.hpp>
 #include <krene/core/neighbors/structure.hpp>
 
@@ -47,8 +48,9 @@ struct Probe {
     std::string name;
     ProbeKind kind = ProbeKind::pressure;
     std::optional<Triple> at{}; ///< Without one, a distance is measured from the target.
-    std::optional<int> id{};    ///< Of the particle whose position it gives, or else the one that starts nearest `at`.
-    std::optional<int> body{};  ///< Whose force, torque or center it gives.
+    std::optional<std::int64_t>
+        id{};                  ///< Of the particle whose position it gives, or else the one that starts nearest `at`.
+    std::optional<int> body{}; ///< Whose force, torque or center it gives.
 };
 
 /// A probe's columns in the output: its name, or for a vector "name.x", "name.y" and so on.
@@ -70,6 +72,7 @@ struct Stage {
     Domain domain;
     std::optional<Triple> target; ///< The scene's target.center.
     std::vector<Probe> probes;
+    Ranks ranks; ///< Among which a model splits the domain. A batch stays on one.
 
     [[nodiscard]] std::vector<std::string> probe_columns() const {
         std::vector<std::string> columns;
@@ -99,6 +102,12 @@ struct Stage {
         return dimensions == 2 ? visit.template operator()<double, 2>() : visit.template operator()<double, 3>();
     }
 };
+
+template <class Definition>
+Definition on_one_rank(Definition definition) {
+    definition.ranks = {};
+    return definition;
+}
 
 /// A setting's key in a scene, such as "fluid[1].velocity".
 inline std::string indexed_key(std::string_view table, std::size_t k, std::string_view name = {}) {

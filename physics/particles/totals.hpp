@@ -7,18 +7,18 @@
 
 namespace krene {
 
-/// For each world, the sum over its items of `quantity(record)`, which is a Vec of N.
+/// For each world, the sum over its items of `quantity(record)`, which is a Vec of N. It knows of no other rank.
 template <class Real, int N>
 class Totals {
 public:
     using Total = Vec<double, N>;
 
-    /// `extent` has the most items that it will meet.
+    /// `extent` has the most items that it is likely to meet.
     explicit Totals(Extent extent) : sums_("totals", blocks_of<Real>(extent)), seeds_("totals: seeds", extent.worlds) {}
 
     template <class Record, class Quantity>
     std::vector<Total> sum(Extent extent, const Record* records, const Quantity& quantity) {
-        const auto partials = sums_.partials();
+        const auto partials = sums_.partials_for(blocks_of<Real>(extent));
         for_each_block<Real>(
             "totals", extent, KOKKOS_LAMBDA(const Block<Real>& block) {
                 const Vec<Lanes<Real>, N> values = quantity(block.load(records));

@@ -28,17 +28,19 @@ template <class Real, int D>
 struct OnBody {
     Real number;
     Vec<Real, D> center;
+    Region<Real, D> region;
 
     template <class T>
     KRENE_INLINE Wrench<T, D> operator()(const WallLoad<T, D>& load) const {
-        const Vec<T, D> force = select(abs(load.body - T(number)) < T(0.5F), load.acceleration, Vec<T, D>::filled(0));
+        const Vec<T, D> force = select(abs(load.body - T(number)) < T(0.5F) && region.holds(values_of(load.position)),
+                                       load.acceleration, Vec<T, D>::filled(0));
         return joined(force, cross(load.position - vec<T, D>(center), force));
     }
 };
 
 template <class Real, int D>
-OnBody<Real, D> on_body(const Bodies<D>& bodies, int body) {
-    return {Real(body + 1), vec<Real, D>(bodies.moves()[body].pose.center)};
+OnBody<Real, D> on_body(const Flow<Real, D>& flow, const Bodies<D>& bodies, int body) {
+    return {Real(body + 1), vec<Real, D>(bodies.moves()[body].pose.center), flow.region};
 }
 
 template <class Real, int D>
@@ -59,9 +61,10 @@ void BodyLoads<Real, D>::apply(const Flow<Real, D>& flow, Bodies<D>& bodies) {
     if (!walls_.move()) {
         return;
     }
+    reserve(loads_, "wall loads", 2 * walls_.extent().total());
     run(reaction_pass(flow, walls_.field(), loads()));
     for (int body = 0; body < bodies.size(); ++body) {
-        bodies.add_load(body, mass_ * totals_.sum(walls_.extent(), loads_.data(), on_body<Real>(bodies, body))[0]);
+        bodies.add_load(body, mass_ * totals_.sum(walls_.extent(), loads_.data(), on_body(flow, bodies, body))[0]);
     }
 }
 
@@ -74,8 +77,8 @@ void BodyLoads<Real, D>::reverse(const Flow<Real, D>& flow, Bodies<D>& bodies, A
     run(pass);
     for (int body = 0; body < bodies.size(); ++body) {
         const Wrench<double, D> by_total = mass_ * bodies.by_load(body);
-        const auto force = vec<double, D>(totals_.sum(walls_.extent(), loads_.data(), on_body<Real>(bodies, body))[0]);
-        totals_.reverse(walls_.extent(), loads(), on_body<Real>(bodies, body), {&by_total, 1});
+        const auto force = vec<double, D>(totals_.sum(walls_.extent(), loads_.data(), on_body(flow, bodies, body))[0]);
+        totals_.reverse(walls_.extent(), loads(), on_body(flow, bodies, body), {&by_total, 1});
         // Moving the center shortens every arm alike.
         const auto moment = [&]<class T>(const Vec<T, D>& center) { return cross(vec<T, D>(force), center); };
         bodies.by_move(body).pose.center += pull_back(moment, Vec<double, D>{}, vec<double, 2 * D - 3>(&by_total[D]));

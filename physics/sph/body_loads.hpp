@@ -13,7 +13,8 @@ struct WallLoad {
     Vec<T, D> acceleration;
 };
 
-/// What the fluid's pressure and viscosity exert on the bodies: the opposite of what their particles exert on it.
+/// What the fluid's pressure and viscosity exert on the bodies: the opposite of what their particles exert on it. A
+/// rank counts those in its region.
 template <class Real, int D>
 class BodyLoads {
 public:

@@ -56,8 +56,8 @@ auto probe_pass(const Flow<Real, D>& flow, const FixedPoints<Place<Real, D>, D>&
 
 template <class Real, int D>
 FieldProbes<Real, D>::FieldProbes(const Definition& definition, const Layout& layout, int worlds)
-    : places_("probe places", lay_out(definition, layout), worlds,
-              Real(definition.sph.support.value() * definition.sph.spacing),
+    : ranks_(definition.ranks), given_places_(lay_out(definition, layout)),
+      places_("probe places", given_places_, worlds, Real(definition.sph.support.value() * definition.sph.spacing),
               periodicity_of<Real, D>(definition.domain)),
       sorted_place_(places_.extent().total()), readings_("probe readings", sorted_place_.size()),
       shadow_("shadow of the probe readings", sorted_place_.size()), host_(sorted_place_.size()) {
@@ -117,11 +117,13 @@ void FieldProbes<Real, D>::sample(const Flow<Real, D>& flow, std::span<double> v
     const int worlds = places_.extent().worlds;
     for (int world = 0; world < worlds; ++world) {
         for (const Term& term : terms_) {
-            const double value = host_[reading_of(term, world)][term.field];
+            const bool is_own = flow.region.holds(given_places_[term.place].position);
+            const double value = is_own ? host_[reading_of(term, world)][term.field] : 0;
             values[world * values.size() / worlds + term.column] +=
                 term.weight * (value + (value > 0.5 ? term.solid_below : 0));
         }
     }
+    ranks_.sum(values);
 }
 
 template <class Real, int D>

@@ -29,6 +29,7 @@ public:
 
     [[nodiscard]] int places() const { return places_.extent().per_world; }
 
+    /// The other columns are still zero. Each place is read by the rank whose region holds it.
     void sample(const Flow<Real, D>& flow, std::span<double> values);
 
     /// Adds to the flow's shadows, given the derivatives by the values.
@@ -47,7 +48,9 @@ private:
     std::vector<Place<Real, D>> lay_out(const Definition& definition, const Layout& layout);
     [[nodiscard]] std::size_t reading_of(const Term& term, int world) const;
 
+    Ranks ranks_;
     std::vector<Term> terms_;
+    std::vector<Place<Real, D>> given_places_;
     FixedPoints<Place<Real, D>, D> places_;
     std::vector<std::size_t> sorted_place_;
     Kokkos::View<Reading<Real, D>*> readings_;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace krene::sph {
 
@@ -60,24 +59,24 @@ Lattice::Range Layout::with_outer_walls() const {
     return range;
 }
 
-void Layout::for_each_wall_cell(const Visit& visit) const {
+void Layout::for_each_wall_cell(const Visit& visit, const Distance& beyond) const {
     if (definition_.walls.kind == WallKind::collision) {
         return;
     }
-    const auto everywhere = [](const Point& /*point*/) { return std::numeric_limits<double>::lowest(); };
     Lattice::Range rest = with_outer_walls();
     for (int a = 0; a < definition_.dimensions; ++a) {
         Lattice::Range below = rest;
         Lattice::Range above = rest;
         rest.first[a] = below.last[a] = 0;
         rest.last[a] = above.first[a] = lattice().cells[a];
-        if (!lattice().for_each_inside(below, 0, everywhere, visit) ||
-            !lattice().for_each_inside(above, 0, everywhere, visit)) {
+        if (!lattice().for_each_inside(below, 0, beyond, visit) ||
+            !lattice().for_each_inside(above, 0, beyond, visit)) {
             return;
         }
     }
     lattice().for_each_inside(
-        lattice().all(), 0, [&](const Point& point) { return outside_shell(from_obstacles(point)); }, visit);
+        lattice().all(), 0,
+        [&](const Point& point) { return std::max(outside_shell(from_obstacles(point)), beyond(point)); }, visit);
 }
 
 std::int64_t Layout::count_walls(std::int64_t most) const {
@@ -181,11 +180,12 @@ Layout::WallPoint Layout::wall_point(const Cell& cell) const {
     return {position, velocity - dot(velocity, normal) * normal, surface->slip.value_or(definition_.walls.slip)};
 }
 
-void Layout::for_each_wall(const std::function<void(const WallPoint&)>& visit) const {
-    for_each_wall_cell([&](const Cell& cell) {
+void Layout::for_each_wall(const std::function<void(const WallPoint&)>& visit, const Distance& beyond) const {
+    const auto visit_cell = [&](const Cell& cell) {
         visit(wall_point(cell));
         return true;
-    });
+    };
+    for_each_wall_cell(visit_cell, beyond);
 }
 
 } // namespace krene::sph

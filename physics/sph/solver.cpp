@@ -50,10 +50,12 @@ void find_extremes(Extent extent, const Particle<Real, D>* particles,
 
 template <class Real, int D>
 Solver<Real, D>::Solver(const Problem& problem, const Layout& layout, int most_places)
-    : extent_{static_cast<int>(problem.plan.particle_limit), problem.batch.value_or(1)},
-      bytes_(bytes_each(problem.plan.definition)),
+    : extent_{problem.plan.definition.ranks.are_several() ? 0 : static_cast<int>(problem.plan.particle_limit),
+              problem.batch.value_or(1)},
+      usual_neighbors_(usual_neighbors(problem.plan.definition)), bytes_(bytes_each(problem.plan.definition)),
       shadow_blocks_(blocks_of<Real>(
           {std::max({extent_.per_world, static_cast<int>(problem.plan.wall_particles), most_places}), extent_.worlds})),
+      has_walls_(problem.plan.wall_particles > 0),
       kernel_(normalised_kernel(problem.plan.definition, layout.lattice()).template as<Real>()),
       tait_{problem.plan.definition.sph.exponent}, density_method_(problem.plan.definition.sph.density_method),
       obstacles_(to_device("obstacles",
@@ -66,8 +68,8 @@ Solver<Real, D>::Solver(const Problem& problem, const Layout& layout, int most_p
              actuators_.data(), actuators_.extent_int(0)},
       walls_(problem.plan.definition, layout, extent_.worlds, kernel_.radius),
       coefficients_("coefficients", extent_.worlds), drives_("drives", extent_.worlds),
-      tank_(problem.plan.definition, layout, tank_setup(problem, layout)),
-      lists_(extent_, usual_neighbors(problem.plan.definition)), extremes_("extremes", blocks_of<Real>(extent_)) {
+      tank_(problem.plan.definition, layout, tank_setup(problem, layout)), lists_(extent_, usual_neighbors_),
+      extremes_("extremes", blocks_of<Real>(extent_)) {
     allocate(2, 0);
 }
 
@@ -126,38 +128,70 @@ void Solver<Real, D>::prepare(Slots slots, const typename Tank<Real, D>::Step& s
     copy_to(coefficients_, coefficients.data());
     copy_to(drives_, drives.data());
     tank_.begin_step(slots, step);
+    make_room();
+    // Sorting is over before a step writes its samples, so the two share their memory.
+    tank_.particles().sort(tank_.source().values, drift_, drives_.data(),
+                           reinterpret_cast<Real*>(samples_[record_slot(samples_, {})].data()),
+                           ReachOfFluid<Real, D>{near_wall(), kernel_.radius, (has_walls_ ? 2 : 1) * kernel_.radius});
+    if (const auto* subdomain = tank_.particles().subdomain()) {
+        walls_.follow(*subdomain);
+        make_room();
+    }
     if (walls_.move()) {
         walls_.place(tank_.bodies());
     }
-    // Sorting is over before a step writes its samples, so the two share their memory.
-    tank_.particles().sort(tank_.source().values, drift_, drives_.data(),
-                           reinterpret_cast<Real*>(samples_[record_slot(samples_, {})].data()));
     lists_.clear();
+}
+
+/// Only a run without records gains particles.
+template <class Real, int D>
+void Solver<Real, D>::make_room() {
+    if (const Extent capacity = tank_.particles().capacity(); capacity.per_world > extent_.per_world) {
+        extent_ = capacity;
+        samples_.reset("samples", 1, extent_);
+        lists_ = {extent_, usual_neighbors_};
+    }
+    if (walls_.extent().per_world > wall_samples_.extent().per_world) {
+        wall_samples_.reset("wall samples", 1, walls_.extent());
+    }
 }
 
 template <class Real, int D>
 void Solver<Real, D>::advance(Slots slots, Phases& phases) {
     phases.time("sort", [&] { tank_.particles().carry_ids(); });
-    with_passes(slots, [&](const auto&... pass) { (phases.time(pass.name, [&] { run(pass); }), ...); });
+    const auto timed = [&](const auto&... pass) { (phases.time(pass.name, [&] { run(pass); }), ...); };
+    with_passes(slots, [&](const auto& drift, const auto& density, const auto& walls, const auto& forces) {
+        timed(drift, density);
+        tank_.particles().refresh(density.out.values, phases);
+        timed(walls, forces);
+    });
 }
 
 template <class Real, int D>
 std::vector<Extremes<Real>> Solver<Real, D>::extremes(int state) {
-    find_extremes<Real, D>(tank_.particles().extent(), tank_.particles().field(state).values, extremes_.partials());
-    return extremes_.collect();
+    const auto crowd = tank_.particles().crowd(state);
+    find_extremes<Real, D>(crowd.extent, crowd.field.values, extremes_.partials_for(blocks_of<Real>(crowd.extent)));
+    std::vector<Extremes<Real>> extremes = extremes_.collect();
+    extremes[0] = tank_.particles().ranks().join(extremes[0]);
+    return extremes;
+}
+
+/// Wall particles stand at most a hundredth of a spacing proud of an obstacle.
+template <class Real, int D>
+NearWall<Real, D> Solver<Real, D>::near_wall() const {
+    return {drift_.enclosure, walls_.move() ? std::numeric_limits<Real>::infinity() : Real(1.01) * kernel_.radius};
 }
 
 template <class Real, int D>
 Flow<Real, D> Solver<Real, D>::flow(Slots slots) const {
     const int record = record_slot(samples_, slots);
-    // Wall particles stand at most a hundredth of a spacing proud of an obstacle.
-    const Real reach = walls_.move() ? std::numeric_limits<Real>::infinity() : Real(1.01) * kernel_.radius;
     return {.coefficients = Shared(coefficients_.data(), shadows_.coefficients),
             .kernel = kernel_,
             .fluid = {tank_.particles().search().index(), tank_.particles().extent(), {}, lists_.handle()},
             .samples = {samples_[record].data(), shadows_.samples.data()},
-            .walls = {walls_.index(), walls_.extent(), {drift_.enclosure, reach}},
-            .wall_samples = {wall_samples_[record].data(), shadows_.wall_samples.data()}};
+            .walls = {walls_.index(), walls_.extent(), near_wall()},
+            .wall_samples = {wall_samples_[record].data(), shadows_.wall_samples.data()},
+            .region = tank_.particles().region()};
 }
 
 template class Solver<float, 2>;

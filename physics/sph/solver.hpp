@@ -15,8 +15,8 @@ template <class Real>
 struct Extremes {
     Real speed_squared = 0;
     Real acceleration_squared = 0;
-    int broken = 0;     ///< Particles with a value that is not finite, or a density that is not positive.
-    int compressed = 0; ///< Particles over `visible_compression`.
+    std::int64_t broken = 0;     ///< Particles with a value that is not finite, or a density that is not positive.
+    std::int64_t compressed = 0; ///< Particles over `visible_compression`.
 
     static constexpr double visible_compression = 0.05;
 
@@ -37,6 +37,7 @@ struct Flow {
     Field<FluidSample<Real, D>> samples;
     Cloud<HashIndex<Real, D>, NearWall<Real, D>> walls;
     Field<WallSample<Real, D>> wall_samples;
+    Region<Real, D> region; ///< Where this rank answers for them.
 };
 
 /// The device's side of SPH: the states of a batch of worlds, and the passes that make a step.
@@ -79,7 +80,7 @@ public:
     void prepare(Slots slots, const typename Tank<Real, D>::Step& step,
                  std::span<const Coefficients<Real, D>> coefficients, std::span<const Drive<Real, D>> drives);
 
-    /// Takes the prepared step.
+    /// Takes the prepared step, up to the tank's `end_step`.
     void advance(Slots slots, Phases& phases);
 
     /// Takes the shadows back over the prepared step, whose record must be in place.
@@ -142,9 +143,14 @@ private:
                    Mutual(momentum, kept(fluid_force)), Across(f.walls, f.wall_samples, momentum, kept(wall_force))));
     }
 
-    Extent extent_; ///< With room for all the particles that there may be.
+    [[nodiscard]] NearWall<Real, D> near_wall() const;
+    void make_room();
+
+    Extent extent_; ///< The particles' capacity.
+    double usual_neighbors_;
     Bytes bytes_;
     Extent shadow_blocks_;
+    bool has_walls_;
     Kernel<Real> kernel_;
     Tait tait_;
     DensityMethod density_method_;

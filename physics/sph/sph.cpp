@@ -20,6 +20,7 @@ namespace {
 /// Bytes per particle, in a run that writes frames.
 struct Footprint {
     std::int64_t frame;
+    std::int64_t state = 0;
     std::int64_t fluid = 0;
     std::int64_t wall = 0;
 
@@ -27,6 +28,7 @@ struct Footprint {
         definition.with_space([&]<class Real, int D> {
             const auto each = Solver<Real, D>::bytes_each(definition);
             fluid = 2 * each.state + each.fluid + frame + 4; // The last for the frame's vertex cells.
+            state = each.state;
             wall = each.wall;
         });
     }
@@ -41,7 +43,8 @@ std::unique_ptr<ClockedBatch> make_worlds(const Problem& problem) {
 void count_all(Plan& plan, const Layout& layout) {
     Definition& definition = plan.definition;
     const Footprint bytes(definition);
-    const std::int64_t room = std::min(available_memory() / bytes.wall, static_cast<std::int64_t>(most_particles));
+    const std::int64_t room =
+        definition.ranks.size() * std::min(available_memory() / bytes.wall, static_cast<std::int64_t>(most_particles));
     const bool hopeless =
         layout.count_outer_walls() > static_cast<double>(room) || layout.least_count() > static_cast<double>(room);
     const double walls = hopeless ? layout.count_outer_walls() : static_cast<double>(layout.count_walls(room));
@@ -59,6 +62,7 @@ void count_all(Plan& plan, const Layout& layout) {
     plan.wall_particles = static_cast<std::int64_t>(walls);
     plan.memory_bytes = limit * bytes.fluid + plan.wall_particles * bytes.wall;
     plan.frame_bytes = limit * bytes.frame;
+    plan.state_bytes = limit * bytes.state;
 }
 
 Seeds lattice_seeds(const Definition& definition) {
@@ -113,7 +117,7 @@ std::unique_ptr<Model> make_model(const Definition& definition) {
 }
 
 std::unique_ptr<Batch> make_batch(const Definition& definition, int worlds) {
-    const Plan planned = plan(definition);
+    const Plan planned = plan(on_one_rank(definition));
     check_batch(worlds, std::max(planned.particle_limit, planned.wall_particles), planned.memory_bytes);
     const bool apart = definition.has_fixtures();
     const Problem problem{planned, lattice_seeds(planned.definition), !definition.sph.sound_speed, apart ? 1 : worlds};

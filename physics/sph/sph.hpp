@@ -17,6 +17,7 @@ struct Plan {
     std::int64_t wall_particles = 0;
     std::int64_t memory_bytes = 0; ///< At the peak, with one frame of output.
     std::int64_t frame_bytes = 0;  ///< Of one Frame's arrays.
+    std::int64_t state_bytes = 0;  ///< About those of a restart.
     double time_step = 0;          ///< The fixed step, or the adaptive one at the expected speed.
 };
 

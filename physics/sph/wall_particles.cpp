@@ -34,8 +34,24 @@ auto WallParticles<Real, D>::sorting(Record* given) const {
 
 template <class Real, int D>
 WallParticles<Real, D>::WallParticles(const Definition& definition, const Layout& layout, int worlds, Real radius)
-    : hash_(radius, periodicity_of<Real, D>(definition.domain)),
+    : layout_(layout), extent_{0, worlds}, hash_(radius, periodicity_of<Real, D>(definition.domain)),
       moves_("moves of the bodies", definition.bodies.size() + worlds) {
+    lay_out(
+        [&](const Layout::Point& point) { return (definition.ranks.are_several() ? -1 : 1) * Layout::nowhere(point); });
+}
+
+template <class Real, int D>
+void WallParticles<Real, D>::follow(const Subdomain<Real, D>& subdomain) {
+    if (std::exchange(followed_layout_, subdomain.layout()) != subdomain.layout()) {
+        const double reach = 1.1 * index().reach;
+        lay_out([&](const Layout::Point& point) { return subdomain.region().gap(vec<Real, D>(point)) - reach; });
+    }
+}
+
+template <class Real, int D>
+void WallParticles<Real, D>::lay_out(const Layout::Distance& beyond) {
+    const int worlds = extent_.worlds;
+    starts_.clear();
     {
         std::vector<Record> walls;
         const auto add = [&](const Layout::WallPoint& wall) {
@@ -43,11 +59,11 @@ WallParticles<Real, D>::WallParticles(const Definition& definition, const Layout
                              Real(starts_.size())});
         };
         for (int world = 0; world < worlds; ++world) {
-            layout.for_each_wall(add);
+            layout_.for_each_wall(add, beyond);
         }
-        for (std::size_t body = 0; body < definition.bodies.size(); ++body) {
+        for (std::size_t body = 0; body < layout_.rigids().size(); ++body) {
             starts_.push_back(static_cast<int>(walls.size()));
-            layout.for_each_body_wall(body, add);
+            layout_.for_each_body_wall(body, add);
         }
         starts_.push_back(static_cast<int>(walls.size()));
         extent_ = {starts_.back() / worlds, worlds};

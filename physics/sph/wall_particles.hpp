@@ -13,7 +13,11 @@ class WallParticles {
 public:
     using Record = WallParticle<Real, D>;
 
+    /// The layout must outlive it. Among several ranks it starts with only the bodies' particles.
     WallParticles(const Definition& definition, const Layout& layout, int worlds, Real radius);
+
+    /// Has the particles within a radius of the rank's region, and all the bodies'.
+    void follow(const Subdomain<Real, D>& subdomain);
 
     [[nodiscard]] Extent extent() const { return extent_; }
     [[nodiscard]] const HashIndex<Real, D>& index() const { return hash_.index(); }
@@ -34,6 +38,10 @@ private:
     [[nodiscard]] auto placing(int body) const;
     [[nodiscard]] auto sorting(Record* given) const;
 
+    void lay_out(const Layout::Distance& beyond);
+
+    const Layout& layout_;
+    int followed_layout_ = 0;
     Extent extent_;
     SpatialHash<Real, D> hash_;
     std::vector<int> starts_;       ///< Of each body's particles, and the end of the last.

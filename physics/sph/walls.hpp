@@ -17,7 +17,23 @@ struct NearWall {
 
     template <class T>
     KRENE_INLINE bool operator()(const Vec<T, D>& position) const {
-        return reach > std::numeric_limits<Real>::max() || enclosure.is_near(position, reach);
+        return reach > std::numeric_limits<Real>::max() || any(enclosure.is_near(position, reach));
+    }
+};
+
+/// A wall particle within a radius of a rank's fluid is extrapolated from the fluid within a radius of itself. So fluid
+/// beside a wall is seen from twice as far, and wall particles need no messages.
+template <class Real, int D>
+struct ReachOfFluid {
+    NearWall<Real, D> near;
+    Real radius;
+    Real most;
+
+    template <class T>
+    KRENE_INLINE T operator()(const Vec<T, D>& position) const {
+        return near.reach > std::numeric_limits<Real>::max()
+                   ? T(most)
+                   : select(near.enclosure.is_near(position, near.reach), T(most), T(radius));
     }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <krene/core/archive.hpp>
 #include <krene/physics/sph/defaults.hpp>
 
 #include <cstdint>
@@ -22,6 +23,8 @@ public:
 
     /// Throws RunError.
     void check(const Report& report);
+
+    void keep(Archive& archive) { archive("last_relaxed", last_relaxed_); }
 
 private:
     [[nodiscard]] std::string likely_cause() const;

@@ -116,6 +116,17 @@ void Worlds<Real, D>::advance(const Step& /*step*/, Slots slots) {
     if (!definition_.bodies.empty()) {
         phases().time("loads", [&] { loads_.apply(flow(), solver_.tank().bodies()); });
     }
+    solver_.tank().end_step(phases());
+}
+
+template <class Real, int D>
+void Worlds<Real, D>::keep_state(Archive& archive, int state) {
+    World& world = worlds_[0];
+    archive("speed_squared", world.extremes.speed_squared);
+    archive("acceleration_squared", world.extremes.acceleration_squared);
+    world.watchdog.keep(archive);
+    solver_.tank().keep(archive, state);
+    solver_.tank().particles().keep(archive, state);
 }
 
 template <class Real, int D>
@@ -124,8 +135,9 @@ void Worlds<Real, D>::inspect(const Step& step, Slots slots) {
     for (int w = 0; w < worlds(); ++w) {
         World& world = worlds_[w];
         world.extremes = extremes[w];
-        world.watchdog.check({step.number, step.times[w], std::sqrt(extremes[w].speed_squared), extremes[w].broken > 0,
-                              extremes[w].compressed / std::max(static_cast<double>(particles()), 1.0)});
+        world.watchdog.check(
+            {step.number, step.times[w], std::sqrt(extremes[w].speed_squared), extremes[w].broken > 0,
+             static_cast<double>(extremes[w].compressed) / std::max(static_cast<double>(particles()), 1.0)});
     }
 }
 

@@ -24,7 +24,8 @@ public:
     [[nodiscard]] Footprint footprint() const override { return solver_.footprint(); }
     [[nodiscard]] std::vector<double> gradient(std::string_view name, int world) const override;
 
-    [[nodiscard]] std::int64_t particles() const override { return crowd().extent.per_world; }
+    [[nodiscard]] std::int64_t particles() const override { return crowd().total; }
+    [[nodiscard]] Traffic traffic() const override { return solver_.tank().particles().traffic(); }
     void snapshot(Frame& frame) override;
     void snapshot_bodies(Frame& frame) override { solver_.tank().bodies().snapshot(frame); }
 
@@ -43,6 +44,7 @@ private:
     [[nodiscard]] World make_world(int world) const;
     void begin() override;
     [[nodiscard]] double longest_stable_step(int world) const override;
+    void keep_state(Archive& archive, int state) override;
     void prepare(const Step& step, Slots slots) override;
     void advance(const Step& step, Slots slots) override;
     void inspect(const Step& step, Slots slots) override;

@@ -21,23 +21,40 @@ TankSetup tank_setup(const Plan& plan, const Filling& filling, std::optional<int
             .stick_distance = settings.stick_distance.value()};
 }
 
+constexpr std::size_t any_size = std::numeric_limits<std::size_t>::max();
+
+/// The square of the farthest that a step takes a predicted position.
+template <class Real, int D>
+Real farthest_move(const Move<Real, D>& move, const Stride<Real, D>* stride, int count, const Particle<Real, D>* before,
+                   const Particle<Real, D>* source) {
+    using T = Lanes<Real>;
+    const auto measure = KOKKOS_LAMBDA(const Block<Real>& block, Longest<Real>& longest) {
+        const Particle<T, D> old = block.load(before);
+        const Vec<T, D> change =
+            move(convert<T>(*stride), block.load(source)).position - (old.position + T(move.lookahead) * old.velocity);
+        longest.join({0, greatest_lane(norm_squared(move.enclosure.periodicity.shortest(change)))});
+    };
+    return reduce_blocks<Real, Longest<Real>>("springs: farthest move", {count}, measure).distance_squared;
+}
+
 } // namespace
 
 template <class Real, int D>
 Solver<Real, D>::Solver(const Plan& plan, const Filling& filling, std::optional<int> batch)
     : tank_(plan.definition, filling, tank_setup(plan, filling, batch)),
+      usual_neighbors_(usual_neighbors(plan.definition)),
       obstacles_(to_device("obstacles", solids_of<Real, D>(plan.definition.obstacles, plan.definition.domain))),
       move_{enclosure_of<Real, D>(plan.definition.domain, obstacles_, 0, tank_.setup().clearance),
             {Real(tank_.setup().clearance), Real(tank_.setup().stick_distance)},
             Real(plan.definition.time.step.value())},
       relax_{Real(1 / tank_.setup().radius),
              Real(most_viscosity(plan.definition.viscoelastic, filling.lattice(), plan.definition.time.step.value()))},
-      spring_{Real(tank_.setup().radius)},
-      lists_(tank_.particles().capacity(), usual_neighbors(plan.definition), std::numeric_limits<std::size_t>::max()),
-      captures_("springs: captures", batch.value_or(1)), constants_("constants", batch.value_or(1)),
-      strides_("strides", batch.value_or(1)) {
+      spring_{Real(tank_.setup().radius)}, lists_(tank_.particles().capacity(), usual_neighbors_, any_size),
+      follows_ids_(plan.definition.ranks.are_several()), captures_("springs: captures", batch.value_or(1)),
+      constants_("constants", batch.value_or(1)), strides_("strides", batch.value_or(1)) {
     if (has_springs(plan.definition.viscoelastic)) {
-        bonds_.emplace(tank_.particles().capacity(), usual_neighbors(plan.definition));
+        bonds_.emplace(tank_.particles().capacity(), usual_neighbors_);
+        bonds_by_id_.emplace(*bonds_, spring_.radius);
     }
     reserve(spring_forces_, "spring forces", tank_.particles().capacity().total());
     allocate(2, 0);
@@ -105,24 +122,97 @@ void Solver<Real, D>::prepare(Slots slots, double time, bool is_first,
 
     auto& particles = tank_.particles();
     tank_.begin_step(slots, {time, strides[0].step, strides[0].step, convert<double>(strides[0].grip)});
+    make_room();
     // Sorting is over before a step writes its samples, so the two share their memory.
     particles.sort(tank_.source().values, move_, strides_.data(),
-                   reinterpret_cast<Real*>(samples_[record_slot(samples_, {})].data()));
+                   reinterpret_cast<Real*>(samples_[record_slot(samples_, {})].data()), EvenReach<Real>{reach()});
+    make_room();
     lists_.clear();
+    is_first_ = is_first;
     reordering_ = {particles.order(), particles.sources(), is_first ? 0 : particles.crowd(slots.from).extent.total()};
+}
+
+/// Only a run without records gains particles.
+template <class Real, int D>
+void Solver<Real, D>::make_room() {
+    if (const Extent capacity = tank_.particles().capacity(); capacity.per_world > moved_.extent().per_world) {
+        moved_.reset("moved particles", 1, capacity);
+        samples_.reset("samples", 1, capacity);
+        reserve(spring_forces_, "spring forces", capacity.total());
+        lists_ = {capacity, usual_neighbors_, any_size};
+    }
+}
+
+template <class Real, int D>
+Longest<Real> Solver<Real, D>::longest_anywhere() {
+    return tank_.particles().ranks().join(bonds_->longest());
+}
+
+/// A stretched spring may be longer than the radius, and each of its ends may move away from the other.
+template <class Real, int D>
+Real Solver<Real, D>::reach() {
+    const auto& particles = tank_.particles();
+    if (!bonds_ || !particles.ranks().are_several()) {
+        return spring_.radius;
+    }
+    const Longest<Real> longest = longest_anywhere();
+    row_length_ = longest.count;
+    const double farthest = particles.ranks().greatest(
+        farthest_move(move_, strides_.data(), particles.sources(), tank_.before_bodies(), tank_.source().values));
+    return max(spring_.radius, Real(std::sqrt(longest.distance_squared) + 2 * std::sqrt(farthest)));
+}
+
+template <class Real, int D>
+void Solver<Real, D>::follow_ids(Slots slots) {
+    auto& particles = tank_.particles();
+    Subdomain<Real, D>* const subdomain = particles.subdomain();
+    if (subdomain != nullptr) {
+        bonds_by_id_->migrate(slots.from, subdomain->migration(), subdomain->departed_ids(), row_length_);
+    }
+    reordering_ = bonds_by_id_->follow(slots.from, particles.crowd(slots.to).ids, particles.extent().total(),
+                                       is_first_ ? 0 : particles.first_new_id(),
+                                       subdomain != nullptr ? subdomain->ownership() : Ownership{});
+    follows_ids_ = subdomain != nullptr;
+}
+
+template <class Real, int D>
+void Solver<Real, D>::keep(Archive& archive, int state) {
+    tank_.keep(archive, state);
+    auto& particles = tank_.particles();
+    if (!bonds_) {
+        particles.keep(archive, state);
+        return;
+    }
+    Real longest = archive.is_loading() ? 0 : longest_anywhere().distance_squared;
+    archive("longest_spring_squared", longest);
+    if (archive.is_loading()) {
+        bonds_->longest() = {0, longest};
+        bonds_by_id_->label(nullptr, 0);
+        follows_ids_ = true;
+    } else if (!follows_ids_) {
+        bonds_by_id_->label(particles.crowd(state).ids, particles.crowd(state).extent.total());
+    }
+    particles.keep(archive, state, [&](auto& piece, const std::int64_t* ids, int count) {
+        bonds_by_id_->keep(state, ids, count, piece);
+    });
 }
 
 template <class Real, int D>
 void Solver<Real, D>::advance(Slots slots, Phases& phases) {
     phases.time("sort", [&] { tank_.particles().carry_ids(); });
+    if (bonds_ && follows_ids_) {
+        phases.time("springs", [&] { follow_ids(slots); });
+    }
     with_passes(slots, [&](const auto& move, const auto& density, const Springs& springs, const auto& relax) {
         phases.time(move.name, [&] { run(move); });
         phases.time(density.name, [&] { run(density); });
+        tank_.particles().refresh(density.out.values, phases);
         if (bonds_) {
             phases.time(springs.name, [&] { rewire(slots, springs); });
         }
         phases.time(relax.name, [&] { run(relax); });
     });
+    tank_.end_step(phases);
 }
 
 template class Solver<float, 2>;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <krene/core/distributed/bonds_by_id.hpp>
 #include <krene/core/phases.hpp>
 #include <krene/physics/fluid/tank.hpp>
 #include <krene/physics/viscoelastic/terms.hpp>
@@ -33,6 +34,7 @@ public:
     /// Sets each world's constants for a step that ends at `time`, and sorts the particles by their predicted places.
     void prepare(Slots slots, double time, bool is_first, std::span<const Constants<double, D>> constants);
     void advance(Slots slots, Phases& phases);
+    void keep(Archive& archive, int state);
 
     /// Takes the shadow back over the prepared step, and returns what each world's constants gain.
     std::vector<Constants<double, D>> reverse(Slots slots, Adjoint<Real>& adjoint);
@@ -73,7 +75,15 @@ private:
                        {spring_.radius, Spring<Real>::newborn, captures_.data(), any_capture_}, then);
     }
 
+    void make_room();
+
+    /// How far other ranks must see, so that no spring loses an end.
+    Real reach();
+    Longest<Real> longest_anywhere();
+    void follow_ids(Slots slots);
+
     Tank<Real, D> tank_;
+    double usual_neighbors_;
     Kokkos::View<Solid<Real, D>*> obstacles_;
     Move<Real, D> move_;
     Relax<Real> relax_;
@@ -81,6 +91,10 @@ private:
     ListCache<Real> lists_;
 
     std::optional<Bonds<Real>> bonds_;
+    std::optional<BondsById<Real>> bonds_by_id_;
+    bool follows_ids_; ///< Among several ranks always, and on one for the step after a restart.
+    bool is_first_ = false;
+    int row_length_ = 0; ///< The greatest on any rank.
     Reordering reordering_{};
     Kokkos::View<Real*> captures_;
     bool any_capture_ = false;

@@ -59,6 +59,7 @@ Plan plan(const Definition& definition) {
     plan.particle_limit = limit;
     plan.memory_bytes = limit * bytes;
     plan.frame_bytes = limit * frame;
+    plan.state_bytes = limit * each.per_state;
     plan.stable_step = fill_coefficients(filled, filling);
     filled.time.step = filled.time.step.value_or(filled.time.end / std::ceil(filled.time.end / plan.stable_step));
     return plan;
@@ -69,7 +70,7 @@ std::unique_ptr<Model> make_model(const Definition& definition) {
 }
 
 std::unique_ptr<Batch> make_batch(const Definition& definition, int worlds) {
-    const Plan planned = plan(definition);
+    const Plan planned = plan(on_one_rank(definition));
     check_batch(worlds, planned.particle_limit, planned.memory_bytes);
     if (definition.has_fixtures()) {
         return in_turn(worlds, [&] { return make_worlds(planned, 1); });

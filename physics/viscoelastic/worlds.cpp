@@ -98,7 +98,8 @@ public:
         return sum;
     }
 
-    [[nodiscard]] std::int64_t particles() const override { return crowd().extent.per_world; }
+    [[nodiscard]] std::int64_t particles() const override { return crowd().total; }
+    [[nodiscard]] Traffic traffic() const override { return solver_.tank().particles().traffic(); }
     void snapshot(Frame& frame) override {
         fill_frame(frame, plan_.definition.domain, crowd(), constants_[0].material);
     }
@@ -119,6 +120,8 @@ private:
 
     [[nodiscard]] double longest_stable_step(int /*world*/) const override { return plan_.stable_step; }
 
+    void keep_state(Archive& archive, int state) override { solver_.keep(archive, state); }
+
     void prepare(const Step& step, Slots slots) override {
         for (int world = 0; world < worlds(); ++world) {
             constants_[world].step = step.lengths[world];
@@ -134,7 +137,8 @@ private:
         const double length = plan_.definition.time.step.value();
         const Runaways<Real> runaways{Real(square(3 * plan_.definition.viscoelastic.radius.value() / length)),
                                       Real(length)};
-        for (const Vec<double, 1>& count : runaways_.sum(crowd().extent, crowd().field.values, runaways)) {
+        for (Vec<double, 1>& count : runaways_.sum(crowd().extent, crowd().field.values, runaways)) {
+            plan_.definition.ranks.sum(count.components);
             if (count[0] > 0) {
                 throw RunError(
                     fmt::format("the run blew up at step {} (t = {:.6g} s): {} particles would cross three radii in a "

@@ -73,6 +73,9 @@ TEST_F(CommandLine, BadInputIsRefusedBeforeAnythingIsWritten) {
         {{"run", "dam.toml", "--fast"}, "--fast"},
         {{"run", "dam.toml", "--kokkos-fast"}, "--kokkos-fast"},
         {{"run", "dam.toml", "--kokkos-num-threads=0"}, "positive number of threads"},
+        {{"run", "dam.toml", "--wall-time", "soon"}, "--wall-time soon: expected a positive time"},
+        {{"run", "dam.toml", "--set", "output.fields=['speed']"}, "expected any of id, velocity, density, pressure"},
+        {{"run", "dam.toml", "--set", "output.thin=0"}, "output.thin: must be at least 1"},
         {{"run", "absent.toml"}, "absent.toml: cannot read"},
         {{"run", "outside.toml"}, "outside.toml:9: fluid[0]"},
         {{"run", "dam.toml", "--set", "sph.spacing=-1"}, "--set sph.spacing=-1: sph.spacing: "},
@@ -93,6 +96,23 @@ TEST_F(CommandLine, CheckEstimatesAndWritesNothing) {
         EXPECT_THAT(outcome.out, ContainsRegex(row));
     }
     EXPECT_FALSE(fs::exists(home / "out"));
+}
+
+TEST_F(CommandLine, FramesHoldTheChosenFieldsOfEveryNthParticle) {
+    succeed({"run", "dam.toml", "--out", "all"});
+    succeed(with({"run", "dam.toml", "--out", "some"}, {"output.fields=pressure", "output.thin=7"}));
+    const Frame all = read_series(home / "all/particles.pvd").back();
+    const Frame some = read_series(home / "some/particles.pvd").back();
+    ASSERT_EQ(some.fields.size(), 2);
+    EXPECT_EQ(some.fields[1].name, "pressure");
+    std::vector<float> expected;
+    for (std::size_t row = 0; row < 200; ++row) {
+        if (std::get<2>(all.fields[0].values)[row] % 7 == 0) {
+            expected.push_back(std::get<0>(all.fields[3].values)[row]);
+        }
+    }
+    EXPECT_EQ(std::get<0>(some.fields[1].values), expected);
+    EXPECT_EQ(std::get<0>(some.points.values).size(), 3 * 29);
 }
 
 TEST_F(CommandLine, InfoHelpAndVersion) {
@@ -120,12 +140,12 @@ TEST_F(CommandLine, AFullDiskFails) {
 }
 
 TEST_F(CommandLine, AnySignalLeavesReadableResultsAndAFreeFolder) {
-    for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
+    for (const int signal : {SIGINT, SIGTERM, SIGUSR1, SIGKILL}) {
         const std::string out = std::to_string(signal);
         Child child = start({"run", "dam.toml", "--out", out, "--set", "time.end=5000"});
         await_frames_in(out);
         EXPECT_THAT(krene({"run", "dam.toml", "--out", out, "--overwrite"}).err, HasSubstr("in use"));
-        EXPECT_EQ(child.stop(signal).status, signal == SIGKILL ? -SIGKILL : 1);
+        EXPECT_EQ(child.stop(signal).status, signal == SIGKILL ? -SIGKILL : 3);
 
         const std::vector<Frame> frames = read_series(home / out / "particles.pvd");
         ASSERT_GE(frames.size(), 3);

@@ -68,21 +68,17 @@ protected:
 
     /// Stops a search with `signal` once it shows progress, and resumes it.
     void expect_to_resume(const Words& command, int signal) {
-        const auto with = [&](const Words& more) {
-            Words words = command;
-            words.insert(words.end(), more.begin(), more.end());
-            return words;
-        };
         const std::string folder = "stopped" + std::to_string(signal);
-        succeed(with({"--out", "whole", "--overwrite"}));
-        Child child = start(with({"--out", folder}));
+        succeed(command + Words{"--out", "whole", "--overwrite"});
+        Child child = start(command + Words{"--out", folder});
         await([&] { return child.out().find('%') != std::string::npos; });
         EXPECT_EQ(child.stop(signal).status, signal == SIGKILL ? -SIGKILL : 3);
         EXPECT_EQ(file(folder + "/summary.json")["complete"], false);
 
-        EXPECT_THAT(refusal(with({"--out", folder})), HasSubstr("Pass --resume"));
-        EXPECT_THAT(refusal(with({"--out", folder, "--resume", "--set", "evolve.seed=9"})), HasSubstr("has changed"));
-        succeed(with({"--out", folder, "--resume"}));
+        EXPECT_THAT(refusal(command + Words{"--out", folder}), HasSubstr("Pass --resume"));
+        EXPECT_THAT(refusal(command + Words{"--out", folder, "--resume", "--set", "evolve.seed=9"}),
+                    HasSubstr("has changed"));
+        succeed(command + Words{"--out", folder, "--resume"});
         EXPECT_TRUE(results_in(folder) == results_in("whole"));
     }
 };
@@ -149,15 +145,13 @@ TEST_F(Evolve, AParameterSearchResumesToTheSameBytes) {
     expect_to_resume({"evolve", "sled.toml"}, SIGTERM);
 }
 
-TEST_F(Evolve, ADamagedOrMissingCheckpointIsRefused) {
+TEST_F(Evolve, AFinishedSearchGoesOnForMoreGenerations) {
     EXPECT_THAT(refusal({"evolve", "worm.toml", "--out", "a", "--resume"}), HasSubstr("holds no search"));
-    succeed({"evolve", "worm.toml", "--out", "a"});
-    const std::string whole = read_text(home / "a/evolution.cbor");
-    write_text(home / "a/evolution.cbor", whole.substr(0, whole.size() / 2));
-    EXPECT_THAT(refusal({"evolve", "worm.toml", "--out", "a", "--resume"}),
-                HasSubstr("evolution.cbor: this checkpoint file is truncated or damaged"));
-    write_text(home / "a/evolution.cbor", whole.substr(0, whole.size() - 1) + '\2'); // The version comes last.
-    EXPECT_THAT(refusal({"evolve", "worm.toml", "--out", "a", "--resume"}), HasSubstr("has version 2"));
+    succeed({"evolve", "worm.toml", "--out", "a", "--set", "evolve.generations=3"});
+    EXPECT_THAT(refusal({"run", "worm.toml", "--out", "a", "--resume"}), HasSubstr("holds a search, and no run"));
+    succeed({"evolve", "worm.toml", "--out", "a", "--resume"});
+    succeed({"evolve", "worm.toml", "--out", "b"});
+    EXPECT_TRUE(results_in("a") == results_in("b"));
 }
 
 TEST_F(Evolve, ABadGenomeIsRefusedByName) {

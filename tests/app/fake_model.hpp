@@ -27,6 +27,8 @@ public:
     [[nodiscard]] std::vector<double> sample_probes() override { return {2 * time()}; }
     [[nodiscard]] std::vector<PhaseTime> phase_times() const override { return {{.name = "forces", .seconds = 3}}; }
 
+    void keep(Archive& archive) override { archive("steps", steps_); }
+
     void snapshot(Frame& frame) override {
         frame.time = time();
         frame.points.name = "points";

@@ -3,6 +3,7 @@
 #include <krene/tests/app/child.hpp>
 
 #include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
 
 #include <chrono>
 #include <functional>
@@ -11,6 +12,11 @@
 namespace krene::test {
 
 using Words = std::vector<std::string>;
+
+inline Words operator+(Words words, const Words& more) {
+    words.insert(words.end(), more.begin(), more.end());
+    return words;
+}
 
 /// Runs the program in a folder of its own.
 class Program : public testing::Test {
@@ -21,6 +27,18 @@ protected:
     }
 
     [[nodiscard]] Outcome krene(const Words& arguments) const { return start(arguments).wait(); }
+
+    /// `arguments`, with `--set` for each override.
+    static Words with(Words arguments, const Words& overrides) {
+        for (const std::string& assignment : overrides) {
+            arguments.insert(arguments.end(), {"--set", assignment});
+        }
+        return arguments;
+    }
+
+    [[nodiscard]] nlohmann::json json_in(const std::string& file) const {
+        return nlohmann::json::parse(read_text(home / file));
+    }
 
     void succeed(const Words& arguments) const {
         const Outcome outcome = krene(arguments);
@@ -38,10 +56,12 @@ protected:
         return outcome.err;
     }
 
-    /// All but the summary, which holds timings.
+    /// All but the summary and the restarts, which depend on timings.
     [[nodiscard]] std::map<std::string, std::string> results_in(const std::string& folder) const {
         auto contents = contents_of(home / folder);
-        std::erase_if(contents, [](const auto& file) { return file.first == "summary.json" || file.first[0] == '.'; });
+        std::erase_if(contents, [](const auto& file) {
+            return file.first == "summary.json" || file.first[0] == '.' || file.first.starts_with("restart/");
+        });
         return contents;
     }
 

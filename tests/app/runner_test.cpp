@@ -1,4 +1,6 @@
+#include <krene/app/common_files.hpp>
 #include <krene/app/runner.hpp>
+#include <krene/app/units.hpp>
 #include <krene/core/error.hpp>
 #include <krene/tests/app/fake_model.hpp>
 #include <krene/tests/core/io/files.hpp>
@@ -28,10 +30,11 @@ protected:
             before_step(0);
             return std::make_unique<FakeModel>(particles, before_step);
         };
-        io::OutputFolder folder(out.path(), app::run_files(simulation), true);
+        io::OutputFolder folder(out.path(), app::with_common_files(app::run_files(simulation), simulation), true);
+        app::Restarter restarter("run", simulation, {}, folder);
         std::ostringstream log;
         app::Progress progress(log, app::Progress::Style::lines);
-        return app::run(simulation, folder, progress, stop).failure.value_or("");
+        return app::run(simulation, folder, restarter, progress, stop).failure.value_or("");
     }
 
     std::string run_with_room_for(std::size_t file_bytes, double end, double interval) {
@@ -126,12 +129,13 @@ TEST_F(Runner, AFailedSetUpKeepsTheEarlierResults) {
 
 TEST_F(Runner, AFullDiskIsAnErrorForEveryFile) {
     EXPECT_THAT(run_with_room_for(200, 1, 1), HasSubstr("summary.json"));
-    EXPECT_THAT(run_with_room_for(3000, 20, 0.125), HasSubstr("particles.pvd"));
+    EXPECT_THAT(run_with_room_for(3000, 1, 1), HasSubstr("restart/000001.h5"));
+    EXPECT_THAT(run_with_room_for(30000, 200, 0.125), HasSubstr("particles.pvd"));
     EXPECT_EQ(summary()["results"]["frames"], frame_times().size());
-    EXPECT_THAT(run_with_room_for(3000, 100, 100), HasSubstr("probes.csv"));
+    EXPECT_THAT(run_with_room_for(30000, 1000, 1000), HasSubstr("probes.csv"));
     EXPECT_EQ(read_rows(out / "probes.csv").size(), 1);
-    particles = 1000;
-    EXPECT_THAT(run_with_room_for(3000, 1, 1), HasSubstr("000000.vtu"));
+    particles = 10000;
+    EXPECT_THAT(run_with_room_for(30000, 1, 1), HasSubstr("000000.vtu"));
     EXPECT_THAT(frame_times(), ElementsAre());
     scene.resize(4000, '#');
     EXPECT_THAT(run_with_room_for(3000, 1, 1), HasSubstr("scene.toml"));
@@ -156,6 +160,22 @@ TEST(Schedule, HasADefaultAndLimits) {
     EXPECT_EQ(app::Schedule(1, 1e9).frames(), 2);
     for (const double interval : {0.0, -1.0, 1e-6, 5e-324}) {
         EXPECT_THROW(app::Schedule(1, interval), InputError) << interval;
+    }
+}
+
+TEST(Units, TimesReadAsPeopleAndSlurmWriteThem) {
+    for (const auto& [text, seconds] : std::map<std::string, double>{{"90", 90},
+                                                                     {"0.5s", 0.5},
+                                                                     {"30m", 1800},
+                                                                     {"1.5h", 5400},
+                                                                     {"2d", 172800},
+                                                                     {"59:30", 3570},
+                                                                     {"12:00:01", 43201},
+                                                                     {"1-02:03:04", 93784}}) {
+        EXPECT_EQ(app::seconds_in(text, "--time"), seconds) << text;
+    }
+    for (const char* text : {"", "0", "-5", "5 min", "1-2", "1:2:3:4", "nan"}) {
+        EXPECT_THROW(app::seconds_in(text, "--time"), InputError) << text;
     }
 }
 

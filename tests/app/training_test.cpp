@@ -44,16 +44,7 @@ class Train : public Program {
 protected:
     Train() { write_text(home / "drop.toml", drop); }
 
-    [[nodiscard]] Json json_in(const std::string& file) const { return Json::parse(read_text(home / file)); }
     [[nodiscard]] Json results(const std::string& out) const { return json_in(out + "/summary.json")["results"]; }
-
-    /// `arguments`, with `--set` for each override.
-    static Words with(Words arguments, const Words& overrides) {
-        for (const std::string& assignment : overrides) {
-            arguments.insert(arguments.end(), {"--set", assignment});
-        }
-        return arguments;
-    }
 };
 
 TEST_F(Train, RecoversAViscosityAndReplaysIt) {
@@ -121,7 +112,8 @@ TEST_F(Train, AnySignalAndAnyBudgetLeadToTheSameBits) {
         Words resume = command;
         resume.emplace_back("--resume");
         EXPECT_THAT(refusal(command), HasSubstr("--resume"));
-        EXPECT_THAT(refusal(with(resume, {"train.seed=2"})), AllOf(HasSubstr("has changed"), HasSubstr("seed = 2")));
+        EXPECT_THAT(refusal(with(resume, {"train.seed=2"})),
+                    AllOf(HasSubstr("has changed"), HasSubstr("train.seed was 1, and is now 2")));
         succeed(resume);
         EXPECT_TRUE(results_in(out) == results_in("whole"));
     }
@@ -131,7 +123,8 @@ TEST_F(Train, AnySignalAndAnyBudgetLeadToTheSameBits) {
     succeed({"train", "drop.toml", "--out", "a", "--set", "train.updates=3"});
     EXPECT_THAT(krene(with({"train", "drop.toml", "--out", "b"}, {"train.updates=3", "train.memory=" + least})).out,
                 HasSubstr("snapshots"));
-    EXPECT_EQ(json_in("a/training.json"), json_in("b/training.json"));
+    EXPECT_EQ(json_in("a/controller.json"), json_in("b/controller.json"));
+    EXPECT_EQ(read_text(home / "a/loss.csv"), read_text(home / "b/loss.csv"));
 }
 
 TEST_F(Train, ChangedMeasurementsCannotBeResumed) {
@@ -139,7 +132,8 @@ TEST_F(Train, ChangedMeasurementsCannotBeResumed) {
     const Words measured{"objective[0]={ probe = 'drop', file = 'path.csv', columns = ['x', 'y'] }", "train.updates=1"};
     succeed(with({"train", "drop.toml", "--out", "a"}, measured));
     write_text(home / "path.csv", "time,x,y\n0.5,0.6,0.7\n");
-    EXPECT_THAT(refusal(with({"train", "drop.toml", "--out", "a", "--resume"}, measured)), HasSubstr("path.csv:2 has"));
+    EXPECT_THAT(refusal(with({"train", "drop.toml", "--out", "a", "--resume"}, measured)),
+                HasSubstr("the file path.csv is not the same"));
 }
 
 TEST_F(Train, ABlowUpKeepsTheLastGoodController) {
@@ -162,7 +156,7 @@ TEST_F(Train, ABadControllerFileIsRefusedByName) {
         {read_text(home / "a/controller.json").substr(0, 500), "truncated"},
         {"", "truncated"},
         {"[1]", "not a controller file"},
-        {read_text(home / "a/training.json"), "not a controller file"},
+        {read_text(home / "a/summary.json"), "not a controller file"},
         {patched("/version", 2), "has version 2"},
         {patched("/network/layers/1/weights/3", {1, 2}), "layer 1 has the wrong shape"},
         {patched("/network/layers/0/biases/0", "one"), "damaged"},

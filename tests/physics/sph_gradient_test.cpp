@@ -149,8 +149,8 @@ void expect_forward_mode(const Definition& definition) {
         change.push_back(random_record<Particle<double, D>>(random, 0.01));
         weights.push_back(random_record<Particle<double, D>>(random, 1));
     });
-    solver.tank().particles().start(static_cast<int>(start.size()),
-                                    [&](const auto& add) { std::for_each(start.begin(), start.end(), add); });
+    solver.tank().particles().start(
+        std::ssize(start), [&](Share /*ids*/, const auto& add) { std::for_each(start.begin(), start.end(), add); });
     const Kokkos::View<Particle<double, D>*> shadow(solver.tank().particles().field(0).shadow, start.size());
 
     auto k = coefficients_of(Physics<double, D>{vec<double, D>(definition.gravity), 1e-3, 8}, planned.definition.sph);

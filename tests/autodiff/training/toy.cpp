@@ -36,6 +36,7 @@ public:
     [[nodiscard]] int controls() const override { return 1; }
     void set_controls(std::span<const double> values) override { control_[0] = values[0]; }
     void snapshot(Frame& /*frame*/) override {}
+    void keep(Archive& /*archive*/) override { throw RunError("the toy has no restarts"); }
     [[nodiscard]] std::vector<PhaseTime> phase_times() const override { return {}; }
 
 private:

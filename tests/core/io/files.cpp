@@ -5,7 +5,7 @@
 #include <vtkUnstructuredGrid.h>
 #include <vtkXMLDataElement.h>
 #include <vtkXMLDataParser.h>
-#include <vtkXMLUnstructuredGridReader.h>
+#include <vtkXMLGenericDataObjectReader.h>
 
 #include <csignal>
 #include <cstdlib>
@@ -142,10 +142,10 @@ std::vector<ListedFile> read_collection(const fs::path& pvd) {
 
 Frame read_vtu(const fs::path& path) {
     require(read_text(path).ends_with("</VTKFile>\n"), path, "is cut short");
-    const vtkNew<vtkXMLUnstructuredGridReader> reader;
+    const vtkNew<vtkXMLGenericDataObjectReader> reader;
     reader->SetFileName(path.c_str());
     reader->Update();
-    vtkUnstructuredGrid& grid = *reader->GetOutput();
+    vtkUnstructuredGrid& grid = *reader->GetUnstructuredGridOutput();
 
     Frame frame;
     frame.cells = cells_of(grid, path);

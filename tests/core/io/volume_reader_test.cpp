@@ -248,12 +248,12 @@ TEST(GridMesh, FillsItsBoxAndCarvesRoundShapes) {
 TEST(Hdf5, KeepsEveryKindOfDatasetAndNoticesDamage) {
     std::vector<double> reals(6000);
     std::iota(reals.begin(), reals.end(), 0.25);
-    const io::Datasets given{{"cube", {{10, 20, 30}, reals}},
-                             {"none", {{0}, std::vector<double>()}},
-                             {"number", {{}, std::vector<std::int64_t>{-7}}},
-                             {"text", {{}, "größe"}}};
+    const Datasets given{{"cube", {{10, 20, 30}, reals}},
+                         {"none", {{0}, std::vector<double>()}},
+                         {"number", {{}, std::vector<std::int64_t>{-7}}},
+                         {"text", {{}, "größe"}}};
     std::string bytes = io::to_hdf5(given);
-    const io::Datasets back = io::from_hdf5(bytes);
+    const Datasets back = io::from_hdf5(bytes);
     for (const auto& [name, dataset] : given) {
         EXPECT_EQ(back.at(name).shape, dataset.shape);
         EXPECT_TRUE(back.at(name).values == dataset.values) << name;

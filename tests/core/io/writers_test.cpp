@@ -160,7 +160,7 @@ TEST(FrameSeries, ListsItsFramesInOrder) {
 
     const std::vector<Frame> frames = read_series(scratch / "a.pvd");
     ASSERT_EQ(frames.size(), 20);
-    EXPECT_EQ(series.frames(), 20);
+    EXPECT_EQ(series.times().size(), 20);
     for (int i = 0; i < 20; ++i) {
         EXPECT_EQ(frames[i].time, i / 4.0);
         EXPECT_TRUE(frames[i].points.values == random_frame(100 + (i / 5), i).points.values);

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <krene/app/simulation.hpp>
+
+namespace krene::app {
+
+/// What a restart is of.
+struct Identity {
+    std::string work;   ///< Such as "run" or "training".
+    std::string scene;  ///< With every default filled in.
+    std::string inputs; ///< A line for each, with its name and checksum.
+
+    static Identity of(const std::string& work, const Simulation& simulation);
+
+    void keep(Archive& archive);
+
+    /// Overrides that hold on to the defaults which follow from the end time, where `document` leaves them open.
+    [[nodiscard]] std::vector<std::string> defaults_for(const Document& document) const;
+
+    /// Throws InputError, with what differs, unless `other` is the same work or more of it.
+    void require_continued_by(const Identity& other) const;
+};
+
+} // namespace krene::app
