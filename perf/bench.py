@@ -8,7 +8,15 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from peers import elastic_suite, gradient_suite, neighbor_suite, search_suite, sph_suite, viscoelastic_suite
+from peers import (
+    elastic_suite,
+    gradient_suite,
+    neighbor_suite,
+    ranks_suite,
+    search_suite,
+    sph_suite,
+    viscoelastic_suite,
+)
 from peers.harness import BenchmarkError, Options
 
 SUITES = (
@@ -18,6 +26,7 @@ SUITES = (
     viscoelastic_suite.run,
     search_suite.run,
     elastic_suite.run,
+    ranks_suite.run,
 )
 PACKAGES = ("taichi", "warp-lang", "pysplishsplash", "scipy", "mujoco", "cma", "simkit")
 
