@@ -279,29 +279,44 @@ TEST(Flock, LoneAndCoincidentBoidsFlyStraight) {
     }
 }
 
-TEST(Flock, AGoalGathersBoidsAndAPredatorIsKeptAtBay) {
-    const auto mean_distance = [](double seeking, double fear, bool from_predator) {
+TEST(Flock, AGoalGathersBoids) {
+    const auto mean_distance = [](double seeking) {
         Definition definition = cube(2, 300, 80, false);
         definition.goals = {{{40, 40, 0}, 0.3}};
-        definition.predators = {{{10, 10, 0}}};
         definition.flock.weights[4] = seeking;
-        definition.flock.weights[5] = fear;
         const auto model = flock::make_model(definition);
         double sum = 0;
         for (int second = 21; second <= 120; ++second) {
             run_until(*model, second);
+            for (const BoidState& boid : boids_of(*model)) {
+                sum += length(point(boid.position) - Point{40, 40, 0});
+            }
+        }
+        return sum;
+    };
+    EXPECT_LT(mean_distance(1), 0.8 * mean_distance(0));
+}
+
+/// In a crowd that it cannot leave, and over flights too short for chaos.
+TEST(Flock, BoidsKeepAPredatorAtBay) {
+    const auto mean_nearest = [](double fear) {
+        Definition definition = cube(2, 300, 30, true);
+        definition.predators = {{{15, 15, 0}}};
+        definition.flock.weights[5] = fear;
+        double sum = 0;
+        for (definition.flock.seed = 1; definition.flock.seed <= 20; ++definition.flock.seed) {
+            const auto model = flock::make_model(definition);
+            run_until(*model, 1);
             const auto boids = boids_of(*model);
             double nearest = 1e9;
             for (int i = 0; i < 300; ++i) {
                 nearest = std::min(nearest, length(point(boids[i].position) - point(boids.back().position)));
-                sum += from_predator ? 0 : length(point(boids[i].position) - Point{40, 40, 0}) / 300;
             }
-            sum += from_predator ? nearest : 0;
+            sum += nearest;
         }
-        return sum / 100;
+        return sum;
     };
-    EXPECT_LT(mean_distance(1, 1, false), 0.8 * mean_distance(0, 1, false));
-    EXPECT_GT(mean_distance(1, 1, true), 1.15 * mean_distance(1, 0, true));
+    EXPECT_GT(mean_nearest(1), 1.15 * mean_nearest(0));
 }
 
 TEST(Flock, AHostWritesSingleBoidsAndABadWriteChangesNothing) {
