@@ -27,6 +27,18 @@ void for_each_run(Index rows, const Work& work) {
     for_each_on_host("dense algebra", runs_in(rows), [&](int k) { work(k, k * run, std::min(run, rows - k * run)); });
 }
 
+/// A general product first copies both factors into panels, which few columns do not repay.
+template <class Result, class Left, class Right>
+void multiply(Result result, const Left& a, const Right& b) {
+    if (b.cols() > 3) {
+        result.noalias() = a * b;
+        return;
+    }
+    for (Index k = 0; k < b.cols(); ++k) {
+        result.col(k).noalias() = a * b.col(k);
+    }
+}
+
 /// Each group of columns lies by row, and so takes one pass over `a`, with a vector instruction for each entry.
 template <int Width>
 void multiply_in_groups(const Sparse& a, const MatrixView& b, Matrix& result, Index& done) {
@@ -60,7 +72,7 @@ Sparse sparse(const Pattern& pattern, std::span<const double> values) {
 Matrix times(const MatrixView& a, const MatrixView& b) {
     Matrix result(a.rows(), b.cols());
     for_each_run(a.rows(), [&](int, Index first, Index rows) {
-        result.middleRows(first, rows).noalias() = a.middleRows(first, rows) * b;
+        multiply(result.middleRows(first, rows), a.middleRows(first, rows), b);
     });
     return result;
 }
@@ -76,9 +88,9 @@ Matrix times(const Sparse& a, const MatrixView& b) {
 }
 
 Matrix inner(const MatrixView& a, const MatrixView& b) {
-    std::vector<Matrix> parts(std::max(runs_in(a.rows()), 1));
+    std::vector<Matrix> parts(std::max(runs_in(a.rows()), 1), Matrix(a.cols(), b.cols()));
     for_each_run(a.rows(), [&](int k, Index first, Index rows) {
-        parts[k].noalias() = a.middleRows(first, rows).transpose() * b.middleRows(first, rows);
+        multiply(parts[k].leftCols(b.cols()), a.middleRows(first, rows).transpose(), b.middleRows(first, rows));
     });
     for (std::size_t k = 1; k < parts.size(); ++k) {
         parts[0] += parts[k];
@@ -115,18 +127,18 @@ Matrix principal_directions(Matrix columns, const MatrixView& basis, const Spars
     Matrix weighted = times(metric, columns);
     const double least =
         columns.size() > 0 ? negligible * negligible * columns.cwiseProduct(weighted).colwise().sum().maxCoeff() : 0;
-    const auto clear = [&](Matrix& some, Matrix& some_weighted) {
-        if (basis.cols() + found.cols() > 0) {
-            for (const MatrixView& known : {MatrixView(basis), MatrixView(found)}) {
-                if (known.cols() > 0) {
-                    some -= times(known, inner(known, some_weighted));
-                }
+    const auto clear = [&](Matrix& some, const Matrix& some_weighted) {
+        for (const MatrixView& known : {MatrixView(basis), MatrixView(found)}) {
+            if (known.cols() > 0) {
+                some -= times(known, inner(known, some_weighted));
             }
-            some_weighted = times(metric, some);
         }
     };
     while (found.cols() < std::min(most, columns.cols())) {
-        clear(columns, weighted);
+        if (basis.cols() + found.cols() > 0) {
+            clear(columns, weighted);
+            weighted = times(metric, columns);
+        }
         const auto [squares, mixtures] = symmetric_spectrum(inner(columns, weighted));
         const Index count =
             std::min(most - found.cols(), (squares.array() > std::max(least, 1e-8 * squares[0])).count());
@@ -135,8 +147,8 @@ Matrix principal_directions(Matrix columns, const MatrixView& basis, const Spars
         }
         const Matrix mixture = mixtures.leftCols(count) * squares.head(count).cwiseSqrt().cwiseInverse().asDiagonal();
         Matrix next = times(columns, mixture);
-        Matrix next_weighted = times(weighted, mixture);
-        clear(next, next_weighted);
+        const Matrix next_weighted = times(weighted, mixture);
+        clear(next, next_weighted); // What this removes is slight, and orthogonal to what stays, so the weights hold.
         const Matrix lower = cholesky_factor(inner(next, next_weighted)).value();
         found = beside(found, times(next, backward_solve(lower, Matrix::Identity(count, count))));
     }
