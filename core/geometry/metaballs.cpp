@@ -49,7 +49,7 @@ public:
             for (auto y = low[1]; y <= high[1]; ++y) {
                 for (auto x = low[0]; x <= high[0]; ++x) {
                     const Node offset{ticks[0] - x * tile_ticks, ticks[1] - y * tile_ticks, ticks[2] - z * tile_ticks};
-                    bins_[{x, y, z}].push_back(vec<std::int16_t, 3>(offset));
+                    members_of({x, y, z}).push_back(vec<std::int16_t, 3>(offset));
                 }
             }
         }
@@ -67,7 +67,17 @@ public:
     }
 
 private:
+    /// Particles come nearly sorted, so most find their tiles among those that were met lately.
+    std::vector<Offset>& members_of(const Node& tile) {
+        auto*& recent = recent_[(tile[0] & 63) << 4 | (tile[1] & 3) << 2 | (tile[2] & 3)];
+        if (recent == nullptr || recent->first != tile) {
+            recent = &*bins_.try_emplace(tile).first;
+        }
+        return recent->second;
+    }
+
     std::map<Node, std::vector<Offset>> bins_;
+    std::array<std::pair<const Node, std::vector<Offset>>*, 1024> recent_{};
 };
 
 template <class Value>
@@ -148,9 +158,9 @@ MetaballField summed_over(const Ranks& ranks, MetaballField field) {
     std::vector<std::vector<MetaballField::Node>> tiles(ranks.size());
     std::vector<std::vector<int>> values(ranks.size());
     for (std::ptrdiff_t k = 0; k < std::ssize(field.tiles); ++k) {
-        std::uint64_t hash = 0; // Of a cube of 32 nodes, so that a rank's part of the surface is not all seams.
-        for (const std::int64_t node : field.tiles[k]) {
-            hash = RandomStream(hash, 0).bits(node >> 5);
+        std::uint64_t hash = 0;
+        for (const std::int64_t place : MetaballField::brick_of(field.tiles[k])) {
+            hash = RandomStream(hash, 0).bits(place);
         }
         tiles[hash % ranks.size()].push_back(field.tiles[k]);
         std::copy_n(&field.values[k * size], size, std::back_inserter(values[hash % ranks.size()]));

@@ -14,6 +14,10 @@ struct MetaballField {
     static constexpr int tile_nodes = tile_cells + 1;
     using Node = std::array<std::int64_t, 3>;
 
+    /// Tiles are contoured, and dealt to ranks, in cubes of so many cells.
+    static constexpr std::int64_t brick_cells = 32;
+    static Node brick_of(const Node& node) { return {node[0] >> 5, node[1] >> 5, node[2] >> 5}; }
+
     int dimensions = 3;
     double pitch = 0;        ///< Node n lies at n * pitch.
     double level = 0;        ///< The fluid is where the field is higher. No node has this value.
