@@ -24,7 +24,8 @@ struct Extent {
 template <class Record, class Index>
 KRENE_INLINE WithScalar<Record, Lanes<ScalarOf<Record>>> gather(const Record* records, const Index& index) {
 #ifdef KRENE_GPU_PATH
-    return records[index(0)];
+    const auto record = reinterpret_cast<const Aligned<Record>*>(records)[index(0)];
+    return record.value;
 #else
     using Real = ScalarOf<Record>;
     return from_fields<WithScalar<Record, Lanes<Real>>>(detail::load_transposed<Real, field_count<Record>>(
@@ -82,7 +83,7 @@ struct Block {
     template <class Record>
     KRENE_INLINE void store(Record* records, const WithScalar<Record, Lanes<Real>>& values) const {
 #ifdef KRENE_GPU_PATH
-        records[first] = values;
+        reinterpret_cast<Aligned<Record>*>(records)[first] = {values};
 #else
         Record spare[lane_count<Real>];
         prefetch(records + first, 2 * sizeof(spare), sizeof(spare));
@@ -109,8 +110,10 @@ struct Blocks {
     [[nodiscard]] KRENE_INLINE int per_world() const { return blocks_of<Real>(extent).per_world; }
 
     /// Blocks differ in their neighbour counts, so threads take them in chunks. Each chunk costs a lock.
+    template <bool Crowded = false>
     [[nodiscard]] auto policy() const {
-        using Policy = Kokkos::RangePolicy<Kokkos::Schedule<Kokkos::Dynamic>, Kokkos::IndexType<int>>;
+        using Policy =
+            Kokkos::RangePolicy<Kokkos::Schedule<Kokkos::Dynamic>, Kokkos::IndexType<int>, LaunchBounds<Crowded>>;
         const int blocks = per_world() * extent.worlds;
         const unsigned chunk = min(max(blocks / (8 * ExecutionSpace().concurrency()), 16), 256);
         return Policy(0, blocks, Kokkos::ChunkSize(static_cast<int>(std::bit_floor(chunk))));
@@ -126,19 +129,19 @@ struct Blocks {
 } // namespace detail
 
 /// Launches `body(block)` over all items.
-template <class Real, class Body>
-void for_each_block(const char* label, Extent extent, const Body& body) {
+template <class Real, bool Crowded = false, class Body>
+KRENE_LAUNCHES void for_each_block(const char* label, Extent extent, const Body& body) {
     if (extent.total() == 0) {
         return;
     }
     const detail::Blocks<Real> blocks{extent};
-    Kokkos::parallel_for(label, blocks.policy(), KOKKOS_LAMBDA(int block) { body(blocks[block]); });
+    Kokkos::parallel_for(label, blocks.template policy<Crowded>(), KOKKOS_LAMBDA(int block) { body(blocks[block]); });
 }
 
 /// Launches `body(block, result)` over all items. `Result{}` is the identity, and results `join` in any
 /// order, so only exact operations (least, greatest, whole counts) give the same bits on any number of threads.
 template <class Real, class Result, class Body>
-Result reduce_blocks(const char* label, Extent extent, const Body& body) {
+KRENE_LAUNCHES Result reduce_blocks(const char* label, Extent extent, const Body& body) {
     const detail::Blocks<Real> blocks{extent};
     Result result{};
     Kokkos::parallel_reduce(

@@ -45,6 +45,9 @@ public:
     void keep(Archive& archive) {
         archive("time", time_);
         archive("steps", steps_);
+        if (fixed_step_) {
+            steps_ = std::llround(time_ / *fixed_step_); // The step may have been changed.
+        }
     }
 
 private:

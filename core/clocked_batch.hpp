@@ -41,6 +41,7 @@ public:
     /// Of the first world, after the last step.
     [[nodiscard]] virtual std::int64_t particles() const = 0;
     virtual void snapshot(Frame& frame) = 0;
+    virtual void touch(const Touch& /*hand*/) {}
     virtual void snapshot_bodies(Frame& /*frame*/) {}
     [[nodiscard]] virtual Traffic traffic() const { return {}; }
 
@@ -115,6 +116,7 @@ public:
     }
     [[nodiscard]] int controls() const final { return world_->controls(); }
     void set_controls(std::span<const double> values) final { controls_.assign(values.begin(), values.end()); }
+    void touch(const Touch& hand) override { world_->touch(hand); }
     [[nodiscard]] std::vector<PhaseTime> phase_times() const final { return world_->phase_times(); }
     [[nodiscard]] Traffic traffic() const final { return world_->traffic(); }
 

@@ -45,7 +45,7 @@ struct Crew {
 
 /// Launches `body(crew, task)` over tasks of about `size` items each.
 template <class Body>
-void for_each_task(const char* label, int tasks, [[maybe_unused]] int size, const Body& body) {
+KRENE_LAUNCHES void for_each_task(const char* label, int tasks, [[maybe_unused]] int size, const Body& body) {
 #ifdef KRENE_GPU_PATH
     using Policy = Kokkos::TeamPolicy<>;
     const auto kernel = KOKKOS_LAMBDA(const Policy::member_type& team) {

@@ -7,7 +7,7 @@ namespace krene {
 
 /// Sets `field` to `value(item, component)`, evaluated on the device. A host back end writes it in place.
 template <class Value, class Function>
-void fill_field(FrameField& field, const char* name, int items, int components, const Function& value) {
+KRENE_LAUNCHES void fill_field(FrameField& field, const char* name, int items, int components, const Function& value) {
     field.name = name;
     field.components = components;
     if (!std::holds_alternative<std::vector<Value>>(field.values)) {

@@ -3,6 +3,7 @@
 #include <krene/core/archive.hpp>
 #include <krene/core/distributed/traffic.hpp>
 #include <krene/core/frame.hpp>
+#include <krene/core/touch.hpp>
 
 #include <cstdint>
 #include <span>
@@ -44,13 +45,17 @@ public:
     [[nodiscard]] virtual int controls() const { return 0; }
     virtual void set_controls(std::span<const double> /*values*/) {}
 
+    /// Acts on the next step. Only a model on one rank may be touched.
+    virtual void touch(const Touch& /*hand*/) {}
+
     /// Copies the present state into `frame`, reusing its storage.
     virtual void snapshot(Frame& frame) = 0;
 
     /// The same for a model that writes several series, of which `snapshot` fills number 0. Each has its own frame.
     virtual void snapshot_series(int /*series*/, Frame& frame) { snapshot(frame); }
 
-    /// Saves its state, or loads one into a model of the same definition, which then goes on to the same bits.
+    /// Saves its state, or loads one into a model of the same definition, which then goes on to the same bits. One
+    /// with other coefficients or another step goes on from the same time and motion.
     virtual void keep(Archive& archive) = 0;
 
     [[nodiscard]] virtual std::vector<PhaseTime> phase_times() const = 0;

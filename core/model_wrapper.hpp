@@ -20,6 +20,7 @@ public:
     [[nodiscard]] std::vector<double> sample_probes() override { return model_->sample_probes(); }
     [[nodiscard]] int controls() const override { return model_->controls(); }
     void set_controls(std::span<const double> values) override { model_->set_controls(values); }
+    void touch(const Touch& hand) override { model_->touch(hand); }
     void snapshot(Frame& frame) override { model_->snapshot(frame); }
     void snapshot_series(int series, Frame& frame) override { model_->snapshot_series(series, frame); }
     [[nodiscard]] std::vector<PhaseTime> phase_times() const override { return model_->phase_times(); }

@@ -102,6 +102,8 @@ struct Pass {
     using Real = ScalarOf<Self>;
     using T = Lanes<Real>;
 
+    static constexpr bool is_crowded = sizeof...(Input) > 0 && std::is_same_v<Real, float>;
+
     const char* name;
     Items cloud;
     Shared<Coefficients> coefficients;
@@ -219,7 +221,7 @@ struct Same {
 /// Runs passes, one after another.
 template <class... Passes>
 void run(const Passes&... passes) {
-    (for_each_block<typename Passes::Real>(passes.name, passes.cloud.extent, passes), ...);
+    (for_each_block<typename Passes::Real, Passes::is_crowded>(passes.name, passes.cloud.extent, passes), ...);
 }
 
 } // namespace krene

@@ -41,9 +41,8 @@ public:
 
     /// `blocks` has the most blocks that a kernel gives one world.
     PerWorld(const std::string& label, Extent blocks)
-        : blocks_(blocks), chunks_per_world_((blocks.per_world + chunk - 1) / chunk), partials_(label, blocks.total()),
-          chunks_(label + " by chunk", chunks_per_world_ * blocks.worlds),
-          host_chunks_(Kokkos::create_mirror_view(chunks_)) {}
+        : blocks_(blocks), partials_(label, blocks.total()),
+          chunks_(label + " by chunk", 2 * chunks_in(blocks.per_world) * blocks.worlds) {}
 
     [[nodiscard]] Partials partials() const { return {partials_.data(), blocks_.per_world}; }
 
@@ -56,37 +55,44 @@ public:
     }
 
     /// Each world's result. The partial results start afresh.
-    std::vector<Value> collect() {
-        const Partials from = partials();
-        const int per_world = chunks_per_world_;
-        Value* const to = chunks_.data();
-        Kokkos::parallel_for(
-            "per world: join", chunks_.size(), KOKKOS_LAMBDA(int k) {
-                const int first = k % per_world * chunk;
-                Value* const values = from.values + k / per_world * from.stride;
-                Value result{};
-                for (int block = first; block < min(first + chunk, from.stride); ++block) {
-                    Joiner{}(result, values[block]);
-                    values[block] = Value{};
-                }
-                to[k] = result;
-            });
-        Kokkos::deep_copy(host_chunks_, chunks_);
+    KRENE_LAUNCHES std::vector<Value> collect() {
+        Partials from = partials();
+        for (std::size_t level = 0; level == 0 || from.stride > chunk; ++level) {
+            const Partials to{chunks_.data() + level % 2 * chunks_.size() / 2, chunks_in(from.stride)};
+            Kokkos::parallel_for(
+                "per world: join", to.stride * blocks_.worlds, KOKKOS_LAMBDA(int k) {
+                    const int first = k % to.stride * chunk;
+                    const int count = min(from.stride - first, int{chunk});
+                    Value* const values = from.values + k / to.stride * from.stride + first;
+                    Value result{};
+                    for (int i = 0; i < count; ++i) {
+                        Joiner{}(result, values[i]);
+                    }
+                    for (int i = 0; i < count; ++i) {
+                        values[i] = Value{};
+                    }
+                    to.values[k] = result;
+                });
+            from = to;
+        }
+        std::vector<Value> last(static_cast<std::size_t>(from.stride) * blocks_.worlds);
+        copy_from(Kokkos::View<Value*>(from.values, last.size()), last.data());
         std::vector<Value> results(static_cast<std::size_t>(blocks_.worlds));
-        for (int k = 0; k < chunks_.extent_int(0); ++k) {
-            Joiner{}(results[k / per_world], host_chunks_(k));
+        for (std::size_t k = 0; k < last.size(); ++k) {
+            Joiner{}(results[k / from.stride], last[k]);
         }
         return results;
     }
 
 private:
-    static constexpr int chunk = 256;
+    /// How many values one thread joins. A GPU has many more threads, each far slower.
+    static constexpr int chunk = lane_count<float> > 1 ? 256 : 16;
+
+    static int chunks_in(int values) { return (values + chunk - 1) / chunk; }
 
     Extent blocks_;
-    int chunks_per_world_ = 0;
     Kokkos::View<Value*> partials_;
-    Kokkos::View<Value*> chunks_;
-    typename Kokkos::View<Value*>::host_mirror_type host_chunks_;
+    Kokkos::View<Value*> chunks_; ///< Two levels of the tree, which take turns.
 };
 
 } // namespace krene

@@ -52,6 +52,16 @@
 #endif
 #define KRENE_OUT_OF_LINE KOKKOS_FUNCTION __attribute__((noinline))
 
+// For a function in a header that holds a KOKKOS_LAMBDA. nvcc calls a lambda on the host through pointers that each
+// file has for itself, so a copy that is inlined into one file must not meet the launch that is linked from another.
+#if defined(__NVCC__) && !defined(__CUDA_ARCH__) && !defined(__clang__)
+#define KRENE_LAUNCHES __attribute__((noipa))
+#elif defined(__NVCC__)
+#define KRENE_LAUNCHES __attribute__((noinline))
+#else
+#define KRENE_LAUNCHES
+#endif
+
 // Applies a macro to each real type and number of dimensions that the library is compiled for.
 #define KRENE_FOR_EACH_SPACE(apply) apply(float, 2) apply(float, 3) apply(double, 2) apply(double, 3)
 
@@ -59,6 +69,16 @@ namespace krene {
 
 using ExecutionSpace = Kokkos::DefaultExecutionSpace;
 using MemorySpace = ExecutionSpace::memory_space;
+
+/// A kernel that mostly waits for its loads is `Crowded`: it gets few registers, so that more of its threads are
+/// resident.
+#ifdef KOKKOS_ENABLE_CUDA
+template <bool Crowded>
+using LaunchBounds = Kokkos::LaunchBounds<128, Crowded ? 8 : 0>;
+#else
+template <bool Crowded>
+using LaunchBounds = Kokkos::LaunchBounds<>;
+#endif
 
 template <class T>
 using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
@@ -79,6 +99,24 @@ KRENE_INLINE int lowest_bit(unsigned bits) {
     return __builtin_ctz(bits);
 #endif
 }
+
+/// The number of the highest bit that is set. There must be one.
+KRENE_INLINE int highest_bit(unsigned bits) {
+#ifdef __CUDA_ARCH__
+    return 31 - __clz(static_cast<int>(bits));
+#else
+    return 31 - __builtin_clz(bits);
+#endif
+}
+
+/// A value whose address is a multiple of its size's powers of two, as in any array of its own. A GPU then moves up to
+/// 16 bytes with one instruction.
+template <class Value>
+struct alignas(sizeof(Value) % 16 == 0  ? 16
+               : sizeof(Value) % 8 == 0 ? 8
+                                        : 4) Aligned {
+    Value value;
+};
 
 /// A view that is not initialised. On the host it asks for huge pages, which speed up scattered access by a quarter.
 template <class View, class... Sizes>

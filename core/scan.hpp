@@ -6,7 +6,7 @@ namespace krene {
 
 /// Replaces the first `size` values by the sum of those before them, and returns the last of these sums.
 template <class Count>
-Count exclusive_scan(const char* label, const Kokkos::View<Count*>& values, int size) {
+KRENE_LAUNCHES Count exclusive_scan(const char* label, const Kokkos::View<Count*>& values, int size) {
     Kokkos::parallel_scan(
         label, Kokkos::RangePolicy<Kokkos::IndexType<int>>(0, size), KOKKOS_LAMBDA(int i, Count& sum, bool is_final) {
             const Count value = values(i);

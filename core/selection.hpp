@@ -11,7 +11,7 @@ class Selection {
 public:
     /// List k gets the items whose lanes are set in `test(block, k)`. With `names`, item i is listed as `names[i]`.
     template <class Real, class Test>
-    void select(const char* label, int items, int lists, const Test& test, const int* names = nullptr) {
+    KRENE_LAUNCHES void select(const char* label, int items, int lists, const Test& test, const int* names = nullptr) {
         const detail::Blocks<Real> blocks{{items}};
         const std::int64_t per_list = blocks.per_world();
         starts_.assign(lists + 1, 0);
@@ -44,7 +44,7 @@ public:
 
     /// One list, of the items for which `test(item)` holds.
     template <class Test>
-    void select_each(const char* label, int items, const Test& test, const int* names = nullptr) {
+    KRENE_LAUNCHES void select_each(const char* label, int items, const Test& test, const int* names = nullptr) {
         const auto test_lanes = KOKKOS_LAMBDA(const Block<float>& block, int) {
             unsigned bits = 0;
             for (int lane = 0; lane < block.count; ++lane) {
@@ -67,7 +67,7 @@ private:
 
 /// result[i] = values[order[i]]
 template <class Value>
-void permute(const Value* values, const int* order, int size, Value* result) {
+KRENE_LAUNCHES void permute(const Value* values, const int* order, int size, Value* result) {
     Kokkos::parallel_for("reorder", size, KOKKOS_LAMBDA(int i) { result[i] = values[order[i]]; });
 }
 

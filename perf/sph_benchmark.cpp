@@ -40,6 +40,24 @@ void step(benchmark::State& state, const std::string& numerics_name, const sph::
     perf::time_steps(state, *model);
 }
 
+/// The dam break of scenes/dam_break_3d.toml with three million particles, after so many milliseconds. It strikes
+/// the box at about 400.
+void kleefsman(benchmark::State& state, std::optional<double> support) {
+    sph::Definition definition;
+    definition.gravity = {0, 0, -9.81};
+    definition.domain = {{0, -0.5, 0}, {3.22, 0.5, 1}};
+    definition.sph.spacing = 0.006;
+    definition.sph.support = support;
+    definition.fluids = {{Box{{1.992, -0.5, 0}, {3.22, 0.5, 0.55}}}};
+    definition.obstacles = {{Box{{0.6635, -0.2015, 0}, {0.8245, 0.2015, 0.161}}}};
+    definition.time.end = 6;
+    const auto model = sph::make_model(definition);
+    for (const double start = 1e-3 * static_cast<double>(state.range(0)); !model->reached(start);) {
+        model->step(start);
+    }
+    perf::time_steps(state, *model);
+}
+
 void add(const std::string& name, const sph::Definition& numerics) {
     for (const std::int64_t particles : {10'000, 100'000, 1'000'000, 4'000'000}) {
         perf::add_case("sph/" + name, particles, std::clamp<std::int64_t>(10'000'000 / particles, 5, 100), step, name,
@@ -62,5 +80,11 @@ int main(int argc, char** argv) {
         sph::Definition with_tree;
         with_tree.neighbors = Structure::tree;
         add("default_tree", with_tree);
+        if (!platform().device.empty()) { // A CPU would take hours to get there.
+            for (const int milliseconds : {20, 500}) {
+                perf::add_case("sph/kleefsman", milliseconds, 100, kleefsman, std::optional<double>());
+                perf::add_case("sph/kleefsman_support_4", milliseconds, 100, kleefsman, std::optional(4.0));
+            }
+        }
     });
 }

@@ -37,7 +37,7 @@ public:
     }
 
     /// Takes as many of the source's columns as it has itself, from `first` on.
-    void copy_part(const Table& source, int first) const {
+    KRENE_LAUNCHES void copy_part(const Table& source, int first) const {
         const Table table = *this;
         Kokkos::parallel_for(
             "search: copy columns", std::int64_t{rows_} * columns_, KOKKOS_LAMBDA(std::int64_t k) {
@@ -47,7 +47,7 @@ public:
     }
 
     /// `count` columns from `first` on, one after another.
-    [[nodiscard]] std::vector<double> download(int first, int count) const {
+    [[nodiscard]] KRENE_LAUNCHES std::vector<double> download(int first, int count) const {
         const Kokkos::View<double*> packed("search: packed columns", static_cast<std::size_t>(count) * rows_);
         const Table table = *this;
         Kokkos::parallel_for(
@@ -64,7 +64,7 @@ public:
     [[nodiscard]] std::vector<double> download() const { return download(0, columns_); }
 
     /// All columns, one after another.
-    void upload(std::span<const double> values) const {
+    KRENE_LAUNCHES void upload(std::span<const double> values) const {
         const Kokkos::View<double*> packed = to_device("search: packed columns", values.data(), values.size());
         const Table table = *this;
         Kokkos::parallel_for(

@@ -16,7 +16,7 @@ public:
           senses_(controller_, columns_, ModelWrapper::controls()) {}
 
     void step(double target) override {
-        if (steps() == 0 || !senses_.is_steady()) {
+        if (!std::exchange(has_steered_, true) || !senses_.is_steady()) {
             Trace present(columns_.size());
             present.append(time(), sample_probes(), target_);
             std::vector<double> inputs;
@@ -45,6 +45,7 @@ private:
     std::vector<double> target_;
     ObservedColumns columns_;
     Senses senses_;
+    bool has_steered_ = false; ///< Controls that were loaded may be for another target.
     std::optional<std::vector<double>> probes_;
 };
 

@@ -26,10 +26,23 @@ struct Obstacles {
         return {solids + k, 1, periodicity, restitution, clearance};
     }
 
-    /// Of the solid that the point is nearest to, or deepest in. There must be one. It stays out of line, or else
-    /// every kind of solid would be compiled into every caller.
+    /// Of the solid that the point is nearest to, or deepest in. There must be one.
     template <class T>
-    [[nodiscard]] KRENE_OUT_OF_LINE Proximity<T, D> proximity(const Vec<T, D>& point) const {
+    [[nodiscard]] KRENE_INLINE Proximity<T, D> proximity(const Vec<T, D>& point) const {
+        return Obstacles(*this).search_solids(point);
+    }
+
+    /// How much of a move can be made before it would be well inside a solid, in strides too short to jump the
+    /// thinnest. It is constant between jumps, and so plays no part in a gradient. Zero if no lane ends in a solid.
+    template <class T>
+    [[nodiscard]] KRENE_INLINE T share_to_hit(const Vec<T, D>& start, const Vec<T, D>& end) const {
+        return Obstacles(*this).march(start, end);
+    }
+
+    /// These two stay out of line, or else every kind of solid would be compiled into every caller. They are called on
+    /// a copy, since each GPU thread would otherwise copy all the arguments of its kernel, to have an address for them.
+    template <class T>
+    [[nodiscard]] KRENE_OUT_OF_LINE Proximity<T, D> search_solids(const Vec<T, D>& point) const {
         Proximity<T, D> result{T(std::numeric_limits<Real>::max()), Vec<T, D>::filled(0)};
         for (int k = 0; k < count; ++k) {
             const Proximity<T, D> next = solids[k].proximity(point, periodicity);
@@ -39,12 +52,10 @@ struct Obstacles {
         return result;
     }
 
-    /// How much of a move can be made before it would be well inside a solid, in strides too short to jump the
-    /// thinnest. It is constant between jumps, and so plays no part in a gradient. Zero if no lane ends in a solid.
     template <class T>
-    [[nodiscard]] KRENE_OUT_OF_LINE T share_to_hit(const Vec<T, D>& start, const Vec<T, D>& end) const {
+    [[nodiscard]] KRENE_OUT_OF_LINE T march(const Vec<T, D>& start, const Vec<T, D>& end) const {
         const T length = sqrt(norm_squared(end - start));
-        const T at_end = proximity(end).distance - clearance;
+        const T at_end = search_solids(end).distance - clearance;
         if (!any(at_end < T(2) * length || at_end < T(0))) { // A mesh's distance may rise at nearly twice the rate.
             return T(0);
         }
@@ -56,7 +67,7 @@ struct Obstacles {
         T share = 1;
         for (Real taken = 1; any(T(taken) < strides * share); ++taken) {
             const T next = T(taken) / max(strides, T(1));
-            const auto deep = proximity(start + next * (end - start)).distance < T(clearance - stride / 2);
+            const auto deep = search_solids(start + next * (end - start)).distance < T(clearance - stride / 2);
             share = select(deep && next < share, next, share);
         }
         return any(share < T(1) || at_end < T(0)) ? share : T(0);

@@ -45,6 +45,20 @@ KRENE_INLINE T sqrt(T x) {
     return std::sqrt(x);
 }
 
+/// For terms of pairs. In single precision a GPU has it in one instruction, to within two units in the last
+/// place.
+template <class T>
+KRENE_INLINE T quick_sqrt(const T& x) {
+    return sqrt(x);
+}
+
+#ifdef __CUDA_ARCH__
+KRENE_INLINE float quick_sqrt(float x) {
+    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+}
+#endif
+
 /// The nearest whole number.
 template <std::floating_point T>
 KRENE_INLINE T nearest(T x) {

@@ -111,6 +111,20 @@ KRENE_INLINE T guarded_inverse(const T& length_squared) {
     return T(1) / max(length_squared, T(1e-18F));
 }
 
+/// The same for terms of pairs, as `quick_sqrt` is.
+template <class T>
+KRENE_INLINE T quick_inverse(const T& length_squared) {
+    return guarded_inverse(length_squared);
+}
+
+#ifdef __CUDA_ARCH__
+KRENE_INLINE float quick_inverse(float length_squared) {
+    float x = max(length_squared, 1e-18F);
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+}
+#endif
+
 template <class Mask, class T, int N>
 KRENE_INLINE Vec<T, N> select(const Mask& condition, Vec<T, N> if_true, const Vec<T, N>& if_false) {
     KRENE_UNROLL

@@ -99,9 +99,25 @@ private:
         for (int z = cells[2].first; z <= cells[2].last; ++z) {
             int row = world * local.grid.slots + (z * local.grid.strips[1] + cells[1].first) * local.grid.strips[0];
             for (int y = cells[1].first; y <= cells[1].last; ++y, row += local.grid.strips[0]) {
-                visit(local.points_before(row, cells[0].first), local.points_before(row, cells[0].last + 1));
+                Cells xs = cells[0];
+#ifdef KRENE_GPU_PATH // A CPU's boxes are long, and gain nothing.
+                const Real aside =
+                    square(gap_to_row(1, y, low, high)) + (D == 3 ? square(gap_to_row(D - 1, z, low, high)) : 0);
+                const Real along = quick_sqrt(max(square(reach) - aside, 0));
+                xs = cells_between(0, low[0] - along, high[0] + along);
+#endif
+                visit(local.points_before(row, xs.first), local.points_before(row, xs.last + 1));
             }
         }
+    }
+
+    /// No more than the distance along an axis from a box to the points of a row, however their cells were rounded.
+    [[nodiscard]] KRENE_INLINE Real gap_to_row(int axis, int row, const Vec<Real, D>& low,
+                                               const Vec<Real, D>& high) const {
+        const Real scale = grid.cells_per_length[axis];
+        const auto start = Real(row + grid.first[axis]);
+        const Real slack = 4 * std::numeric_limits<Real>::epsilon() * (abs(start) + 4);
+        return max(max(start - high[axis] * scale, low[axis] * scale - (start + 1)) - slack, 0) * grid.row_width;
     }
 
     /// A hash table keeps only a strip's points together.

@@ -2,12 +2,22 @@
 
 #include <krene/core/block.hpp>
 
+#ifdef KRENE_GPU_PATH
+#include <krene/core/neighbors/detail/mask_cache.hpp>
+#endif
+
 #include <cstdint>
+#include <optional>
 
 namespace krene {
 
-/// Lets the first sum over a cloud's own points leave its neighbour lists to the later ones, where they fit
-/// a budget, by default a CPU's last-level cache. A block whose lists do not fit searches again, to the same result.
+/// Lets the sums over a cloud's own points share one search, where its lists fit a budget: by default a CPU's
+/// last-level cache, or an eighth of a GPU's free memory. A block whose lists do not fit searches again, to the same
+/// result.
+#ifdef KRENE_GPU_PATH
+template <class Real>
+using ListCache = detail::MaskCache<Real>;
+#else
 template <class Real>
 class ListCache {
 public:
@@ -21,29 +31,35 @@ public:
         int blocks_per_world = 0;
     };
 
+    ListCache() = default;
+
     /// Has room for a quarter more than the usual number of neighbours, or else for nothing.
-    ListCache(Extent extent, double usual_neighbors, std::size_t most_bytes = 32 << 20)
+    ListCache(Extent extent, double usual_neighbors, std::optional<std::size_t> most_bytes = {})
         : blocks_(blocks_of<Real>(extent)) {
         constexpr int width = lane_count<Real>;
         capacity_ = (static_cast<int>(1.25 * usual_neighbors) / width + 1) * width;
         const std::size_t size = std::size_t{width} * (capacity_ + 1) * blocks_.total();
-        if (width > 1 && size * sizeof(Entry) <= most_bytes) {
+        if (size * sizeof(Entry) <= most_bytes.value_or(32 << 20)) {
             entries_ = allocate_view<Kokkos::View<Entry*>>("list cache", size);
             longest_ = Kokkos::View<int*>("list cache: longest", blocks_.total());
         }
     }
 
-    /// Call it whenever the points have moved.
-    void clear() const { Kokkos::deep_copy(longest_, 0); }
+    /// Call it whenever the points have moved. The first sum then fills the lists.
+    template <class Index>
+    void refresh(const Index& /*index*/, Extent /*extent*/) const {
+        Kokkos::deep_copy(longest_, 0);
+    }
 
     [[nodiscard]] Handle handle() const { return {entries_.data(), longest_.data(), capacity_, blocks_.per_world}; }
     [[nodiscard]] std::size_t allocated_bytes() const { return entries_.size() * sizeof(Entry); }
 
 private:
     Extent blocks_;
-    int capacity_;
+    int capacity_ = 0;
     Kokkos::View<Entry*> entries_;
     Kokkos::View<int*> longest_;
 };
+#endif
 
 } // namespace krene

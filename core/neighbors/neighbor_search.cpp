@@ -12,8 +12,9 @@ SortedPoints<Real, D> points_of(const SortedPoints<Real, D>& index) {
 } // namespace
 
 template <class Real, int D>
-NeighborSearch<Real, D>::NeighborSearch(Structure structure, Real radius, const Periodicity<Real, D>& periodicity)
-    : hash_(radius, periodicity), tree_(periodicity),
+NeighborSearch<Real, D>::NeighborSearch(Structure structure, Real radius, const Periodicity<Real, D>& periodicity,
+                                        double usual_neighbors)
+    : hash_(radius, periodicity, usual_neighbors), tree_(periodicity),
       index_{points_of(hash_.index()), structure, hash_.index(), tree_.index()} {}
 
 template <class Real, int D>

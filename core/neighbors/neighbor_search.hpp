@@ -32,7 +32,8 @@ class NeighborSearch {
 public:
     using Ids = typename SpatialHash<Real, D>::Ids;
 
-    NeighborSearch(Structure structure, Real radius, const Periodicity<Real, D>& periodicity = {});
+    NeighborSearch(Structure structure, Real radius, const Periodicity<Real, D>& periodicity = {},
+                   double usual_neighbors = 0);
 
     void confine(const Vec<Real, D>& low, const Vec<Real, D>& high) { hash_.confine(low, high); }
     void build(const Points<Real, D>& points, const Ids& ids = {}, int worlds = 1);

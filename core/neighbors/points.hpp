@@ -40,7 +40,7 @@ KRENE_INLINE void store_points(const Block<Real>& block, const Points<Real, D>& 
 }
 
 template <template <class, int> class Record, class Real, int D>
-void copy_positions(const Record<Real, D>* records, const Points<Real, int{D}>& points) {
+KRENE_LAUNCHES void copy_positions(const Record<Real, D>* records, const Points<Real, int{D}>& points) {
     for_each_block<Real>(
         "positions", {points.extent_int(0)}, KOKKOS_LAMBDA(const Block<Real>& block) {
             store_points<Real, D>(block, points, block.load(records).position);

@@ -15,7 +15,7 @@ struct SortedPoints {
     Real radius = 0;
     Real reach = 0; ///< The radius, plus all that rounding can add to a distance.
     Periodicity<Real, D> periodicity;
-    Vec<const Real*, D> coordinates{}; ///< A pack may be read from any point on.
+    Vec<const Real*, D> coordinates{}; ///< They are aligned to four, and a pack or four may be read from any on.
 
     /// How many reaches apart two queries may lie, and still do well to share their candidates.
     Vec<Real, D> span = Vec<Real, D>::filled(1);

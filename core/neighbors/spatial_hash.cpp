@@ -218,7 +218,7 @@ void order_bins(const Cloud<Real, D>& cloud, const std::int64_t* ids, const int*
 } // namespace
 
 template <class Real, int D>
-SpatialHash<Real, D>::SpatialHash(Real radius, const Periodicity<Real, D>& periodicity) {
+SpatialHash<Real, D>::SpatialHash(Real radius, const Periodicity<Real, D>& periodicity, double usual_neighbors) {
     if (!(radius > 0 && std::isfinite(radius))) {
         throw InputError("the search radius must be positive and finite");
     }
@@ -226,8 +226,10 @@ SpatialHash<Real, D>::SpatialHash(Real radius, const Periodicity<Real, D>& perio
     check_radius(periodicity, radius);
     index_.set_radius(radius);
     index_.span[0] = 6;
-    index_.grid.cells_per_length = Vec<Real, D>::filled(1 / index_.reach);
-    index_.grid.cells_per_length[0] *= HashIndex<Real, D>::Grid::bins_per_radius;
+    // Narrow rows have fewer candidates, which pays a GPU for visiting more of them once they are well filled.
+    index_.grid.row_width = index_.reach / (lane_count<Real> == 1 && usual_neighbors > 120 ? 2 : 1);
+    index_.grid.cells_per_length = Vec<Real, D>::filled(1 / index_.grid.row_width);
+    index_.grid.cells_per_length[0] = 1 / index_.reach * HashIndex<Real, D>::Grid::bins_per_radius;
 }
 
 template <class Real, int D>
@@ -274,7 +276,7 @@ void SpatialHash<Real, D>::build(const Points<Real, D>& points, const Ids& ids, 
         }
     }
 
-    const auto padded = static_cast<std::size_t>(size) + lane_count<Real>;
+    const auto padded = (static_cast<std::size_t>(size) + lane_count<Real> + 3) / 4 * 4;
     reserve(coordinates_, "hash: coordinates", D * padded);
     reserve(order_, "hash: order", size);
     reserve(bin_of_, "hash: bin of each point", size);

@@ -20,8 +20,9 @@ public:
     /// At a fluid's density. Points that lie alone take a strip each, some 200 bytes.
     static constexpr std::size_t usual_bytes_per_point = D * sizeof(Real) + 22;
 
-    /// Throws InputError unless the radius is positive, finite and at most half of every period.
-    explicit SpatialHash(Real radius, const Periodicity<Real, D>& periodicity = {});
+    /// Throws InputError unless the radius is positive, finite and at most half of every period. The usual number of
+    /// neighbours is only a hint.
+    explicit SpatialHash(Real radius, const Periodicity<Real, D>& periodicity = {}, double usual_neighbors = 0);
 
     /// Promises that points stay inside a box. The sorted order of one world then depends on no other, where it
     /// would otherwise follow the bounds of them all. It takes 8 bytes more a point.

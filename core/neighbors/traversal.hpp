@@ -55,11 +55,12 @@ KRENE_INLINE void for_each_neighbor(const Index& index, const Block<Real>& block
 template <class Sum, class Index, class Real, int D, class Record, class Term>
 KRENE_INLINE Sum fold_neighbors(const Index& index, const Block<Real>& block, const Vec<Lanes<Real>, D>& position,
                                 [[maybe_unused]] const Record* most_read, const Term& term,
-                                [[maybe_unused]] const typename ListCache<Real>::Handle& cache = {}) {
+                                const typename ListCache<Real>::Handle& cache = {}) {
     auto total = Fields<Sum>::filled(0);
 #ifdef KRENE_GPU_PATH
-    for_each_neighbor(index, block.world, position,
-                      [&](int j) { total += to_fields(term([j](const auto* records) { return records[j]; })); });
+    detail::walk_neighbors(index, block.world, position, cache.of(block), [&](int j) {
+        total += to_fields(term([j](const auto* records) { return gather(records, [j](int /*lane*/) { return j; }); }));
+    });
 #else
     using Lists = detail::NeighborLists<Real>;
     const auto add_lists = [&](const Lists& lists) __attribute__((flatten)) {

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace krene {
 
@@ -129,6 +130,13 @@ void Bodies<D>::advance(Slots slots, double time, double step) {
     time_ = time;
     step_ = step;
     State& next = states_.at(slots.to) = {states_.at(slots.from).bodies, std::vector<double>(rigids_.size())};
+    if (const auto hand = std::exchange(push_, {})) {
+        const Point velocity = padded(hand->velocity.data(), 0, D);
+        Rigid& rigid = rigids_[hand->number];
+        next.bodies[hand->number].velocity = velocity;
+        rigid.start += step * velocity;
+        rigid.pivot += step * velocity;
+    }
     moves_ = move(next.bodies, knobs_);
     by_moves_.assign(rigids_.size(), {});
     for (int b = 0; b < size(); ++b) {
@@ -137,6 +145,14 @@ void Bodies<D>::advance(Slots slots, double time, double step) {
                 fmt::format("the run blew up at t = {:.6g} s: the motion of body[{}] is not finite", time, b));
         }
     }
+}
+
+template <int D>
+void Bodies<D>::push(const Touch::Push& hand) {
+    if (hand.number < 0 || hand.number >= size()) {
+        throw InputError(fmt::format("there is no body[{}] to push", hand.number));
+    }
+    push_ = hand;
 }
 
 template <int D>

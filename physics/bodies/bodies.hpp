@@ -3,6 +3,7 @@
 #include <krene/core/archive.hpp>
 #include <krene/core/frame.hpp>
 #include <krene/core/parameters.hpp>
+#include <krene/core/touch.hpp>
 #include <krene/physics/bodies/dynamics.hpp>
 #include <krene/physics/bodies/pose.hpp>
 #include <krene/physics/particles/stage.hpp>
@@ -36,6 +37,9 @@ public:
     /// state is no longer finite.
     void advance(Slots slots, double time, double step);
     [[nodiscard]] const std::vector<BodyMove<double, D>>& moves() const { return moves_; }
+
+    /// For the next step. A body on a path takes its path along. Throws InputError if there is no such body.
+    void push(const Touch::Push& hand);
 
     /// Adds to what the fluid exerts over the present step. The moment is about the body's center in `moves`.
     void add_load(int body, const Load& load, double touching_mass = 0);
@@ -88,6 +92,7 @@ private:
     std::vector<BodyKnobs<double>> knobs_;
     std::vector<State> states_;
 
+    std::optional<Touch::Push> push_;
     Slots slots_;
     double time_ = 0;
     double step_ = 0;

@@ -58,10 +58,30 @@ public:
         for (std::size_t k = 0; k < ids.size(); ++k) {
             overwrite(records[k], ids[k], boids[k]);
         }
-        put(this->world().boids().field.values, places_.data(), ids_.data(), to_device("boids: chosen", records));
+        store(records);
+    }
+
+    void touch(const Touch& hand) override {
+        if (hand.push) {
+            std::vector<Record> records = records_of({&hand.push->number, 1});
+            set_velocity(records[0], hand.push->velocity);
+            store(records);
+        }
     }
 
 private:
+    /// In the places of those that `records_of` last gave.
+    void store(const std::vector<Record>& records) {
+        put(this->world().boids().field.values, places_.data(), ids_.data(), to_device("boids: chosen", records));
+    }
+
+    /// A boid that is stopped keeps its heading.
+    static void set_velocity(Record& boid, const Triple& velocity) {
+        const double speed = sqrt(norm_squared(vec<double, D>(velocity)));
+        boid.speed = Real(speed);
+        boid.heading = speed > 0 ? vec<Real, D>(1 / speed * vec<double, D>(velocity)) : boid.heading;
+    }
+
     std::vector<Record> records_of(std::span<const std::int64_t> ids) {
         if (this->world().definition().ranks.are_several()) {
             throw InputError("single boids can be read and written only while one rank has the whole flock");
@@ -85,7 +105,6 @@ private:
         return records;
     }
 
-    /// A boid that is stopped keeps its heading.
     void overwrite(Record& boid, std::int64_t id, const BoidState& state) const {
         const Vec<double, D> position = vec<double, D>(state.position) - origin_;
         const double speed = sqrt(norm_squared(vec<double, D>(state.velocity)));
@@ -97,8 +116,7 @@ private:
             throw InputError(fmt::format("the position of boid {} is beyond a wall or inside an obstacle", id));
         }
         boid.position = vec<Real, D>(wrapped);
-        boid.speed = Real(speed);
-        boid.heading = speed > 0 ? vec<Real, D>(1 / speed * vec<double, D>(state.velocity)) : boid.heading;
+        set_velocity(boid, state.velocity);
     }
 
     Vec<double, D> origin_;

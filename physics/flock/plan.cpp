@@ -22,7 +22,9 @@ void fill_defaults(Definition& definition) {
     flock.max_speed = flock.max_speed.value_or(1.5 * flock.speed);
     flock.predator_speed = flock.predator_speed.value_or(1.25 * flock.speed);
     flock.turn_rate = flock.turn_rate.value_or(3 * flock.speed / flock.radius * 180 / std::numbers::pi);
-    definition.neighbors = definition.neighbors.value_or(Structure::tree);
+    // The top of a tree is built by few threads, which is slow on a GPU.
+    const bool prefers_hash = !flock.nearest && !std::is_same_v<MemorySpace, Kokkos::HostSpace>;
+    definition.neighbors = definition.neighbors.value_or(prefers_hash ? Structure::hash : Structure::tree);
 }
 
 void check_settings(const Checker& checker, const Settings& flock) {

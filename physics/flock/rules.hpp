@@ -64,7 +64,7 @@ struct Sense {
     KRENE_INLINE Company<T, D> operator()(const Weights<T, D>& k, const Pair<T, D>& pair, const Boid<T, D>& self,
                                           const Boid<T, D>& other) const {
         const auto apart = T(0) < pair.distance_squared;
-        const T inverse = select(apart, sqrt(guarded_inverse(pair.distance_squared)), T(0));
+        const T inverse = select(apart, quick_sqrt(quick_inverse(pair.distance_squared)), T(0));
         const T near = select(apart, T(1) - T(inverse_radius_squared) * pair.distance_squared, T(0));
         const T seen = min(max(T(view_offset) - T(view_slope) * inverse * dot(pair.offset, self.heading), T(0)), T(1));
         const T threat = near * other.predator;

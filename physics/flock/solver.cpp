@@ -68,7 +68,7 @@ Solver<Real, D>::Solver(const Definition& definition, int worlds)
       fly_{enclosure_of<Real, D>(definition.domain, obstacles_, 1, clearance_of(definition.flock))},
       sense_(sense_of<Real>(definition.flock)), steer_(steer_of(definition, fly_.enclosure, goals_)),
       boids_(definition, definition.boids(), worlds,
-             Real(nearest_ ? definition.flock.separation_radius.value() : definition.flock.radius), true),
+             {nearest_ ? definition.flock.separation_radius.value() : definition.flock.radius}, true),
       weights_("weights", worlds) {
     allocate(2, 0);
 }

@@ -50,7 +50,7 @@ private:
         const Shared weights(weights_.data(), by_weights_);
         const Field<Boid<Real, D>> flown{flown_[record_slot(flown_, slots)].data(), by_flown_.data()};
         Real* const kept = slots.record ? reinterpret_cast<Real*>(company_[*slots.record].data()) : nullptr;
-        const Cloud<NeighborIndex<Real, D>> within{boids_.search().index(), boids_.extent()};
+        const Cloud<NeighborIndex<Real, D>> within = boids_.cloud();
         const auto with = [&](const auto& others) {
             visit(Pass("fly", within, weights, boids_.field(slots.from), flown, fly_).reordering(boids_.order()),
                   Pass("steer", others, weights, flown, boids_.field(slots.to), steer_, Mutual(sense_, kept)));

@@ -64,6 +64,11 @@ void Worlds<Real, D>::begin() {
 }
 
 template <class Real, int D>
+void Worlds<Real, D>::keep_state(Archive& archive, int state) {
+    solver_.boids().keep(archive, state);
+}
+
+template <class Real, int D>
 void Worlds<Real, D>::prepare(const Step& step, Slots slots) {
     for (int world = 0; world < worlds(); ++world) {
         weights_[world].step = Real(step.lengths[world]);

@@ -34,7 +34,7 @@ public:
 private:
     void begin() override;
     [[nodiscard]] double longest_stable_step(int /*world*/) const override { return definition_.time.step.value(); }
-    void keep_state(Archive& archive, int state) override { solver_.boids().keep(archive, state); }
+    void keep_state(Archive& archive, int state) override;
     void prepare(const Step& step, Slots slots) override;
     void advance(const Step& /*step*/, Slots slots) override { solver_.advance(slots, phases()); }
     std::vector<double> step_back(const Step& step, Slots slots, std::span<const double> by_probes) override;

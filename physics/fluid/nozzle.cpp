@@ -26,7 +26,18 @@ double Nozzle::length_by(double time) const {
     for (std::size_t k = 0; k < schedule_.size() && schedule_[k] < time; k += 2) {
         open += (k + 1 < schedule_.size() ? std::min(time, schedule_[k + 1]) : time) - schedule_[k];
     }
-    return speed_ * open;
+    return head_start_ + speed_ * open;
+}
+
+void Nozzle::turn(bool open, double time) {
+    head_start_ = length_by(time);
+    schedule_.assign(open ? 1 : 0, time);
+}
+
+void Nozzle::keep(Archive& archive, double time) {
+    double length = length_by(time);
+    archive("taps.lengths", length);
+    head_start_ += length - length_by(time);
 }
 
 } // namespace krene

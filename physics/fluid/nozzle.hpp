@@ -1,5 +1,6 @@
 #pragma once
 
+#include <krene/core/archive.hpp>
 #include <krene/core/geometry/lattice.hpp>
 #include <krene/core/geometry/obstacles.hpp>
 #include <krene/physics/fluid/definition.hpp>
@@ -36,6 +37,12 @@ public:
         return {from.at + T(ahead) * along + T(hole[0]) * sides[0] + T(hole[1]) * sides[1], T(speed_) * along};
     }
 
+    /// Opens or closes it for good, at a time.
+    void turn(bool open, double time);
+
+    /// What has been poured by a time stays so, if the tap that loads it has another rate or schedule.
+    void keep(Archive& archive, double time);
+
 private:
     [[nodiscard]] double length_by(double time) const;
 
@@ -44,6 +51,7 @@ private:
     double pitch_;
     std::vector<Vec<double, 2>> holes_;
     double speed_;
+    double head_start_ = 0; ///< Of the lattice.
 };
 
 } // namespace krene

@@ -40,12 +40,27 @@ int list_kept(const Obstacles<Real, D>& sinks, int count, const Particle<Real, D
     return remaining;
 }
 
+template <class Real, int D>
+void stir(const Crowd<Particle<Real, D>>& crowd, const Domain& domain, const Touch::Stir& hand) {
+    const auto center = vec<Real, D>(vec<double, 3>(hand.ball.center) - vec<double, 3>(domain.min));
+    const auto velocity = vec<Real, D>(hand.velocity);
+    const auto share = Real(hand.share);
+    const auto per_area = Real(1 / square(hand.ball.radius));
+    Particle<Real, D>* const particles = crowd.field.values;
+    Kokkos::parallel_for(
+        "stir", crowd.extent.total(), KOKKOS_LAMBDA(int i) {
+            if (const Real weight = 1 - per_area * norm_squared(particles[i].position - center); weight > 0) {
+                particles[i].velocity += share * weight * (velocity - particles[i].velocity);
+            }
+        });
+}
+
 } // namespace
 
 template <class Real, int D>
 Tank<Real, D>::Tank(const FluidStage& stage, const Filling& filling, TankSetup setup)
     : stage_(stage), setup_(std::move(setup)), particles_(stage, setup_.population.limit, setup_.batch.value_or(1),
-                                                          Real(setup_.radius), setup_.batch.has_value()),
+                                                          setup_.neighborhood, setup_.batch.has_value()),
       sinks_(to_device("sinks", volumes_of<Real, D>(stage.sinks, stage.domain, Side::device))),
       bodies_(stage, stage.bodies, filling.obstacles()) {
     for (const Tap& tap : stage.taps) {
@@ -211,6 +226,19 @@ Meeting<Real, D> Tank<Real, D>::meeting_of(int body) const {
 }
 
 template <class Real, int D>
+void Tank<Real, D>::touch(const Touch& hand) {
+    if (hand.stir) {
+        stir(particles_.crowd(slots_.to), stage_.domain, *hand.stir);
+    }
+    if (hand.push) {
+        bodies_.push(*hand.push);
+    }
+    for (std::size_t k = 0; hand.taps_open && k < nozzles_.size(); ++k) {
+        nozzles_[k].turn(*hand.taps_open, poured_[slots_.to].time);
+    }
+}
+
+template <class Real, int D>
 void Tank<Real, D>::begin_step(Slots slots, const Step& step) {
     slots_ = slots;
     step_ = step;
@@ -260,6 +288,9 @@ void Tank<Real, D>::keep(Archive& archive, int state) {
     archive("taps.time", poured.time);
     archive("taps.next_id", poured.next_id);
     archive.fixed("taps.layers", poured.layers.data(), nozzles_.size());
+    for (Nozzle& nozzle : nozzles_) {
+        nozzle.keep(archive, poured.time);
+    }
     bodies_.keep(archive, state);
 }
 

@@ -13,7 +13,7 @@ struct TankSetup {
     Population population;
     std::optional<int> batch; ///< The number of worlds, if the run is to give the same bits in any batch.
     Seeds seeds;              ///< Called at every start.
-    double radius = 0;
+    Neighborhood neighborhood;
     double mass = 0; ///< Of a particle.
     double restitution = 0;
     double clearance = 0;
@@ -44,6 +44,9 @@ public:
 
     void allocate(int states, int records);
     void start(const Parameters& parameters);
+
+    /// Between steps.
+    void touch(const Touch& hand);
 
     /// Pours, drains, and moves the bodies and the particles that they meet. Throws RunError at the particle limit.
     void begin_step(Slots slots, const Step& step);

@@ -32,9 +32,16 @@ struct EvenReach {
     }
 };
 
+/// Which others a particle meets.
+struct Neighborhood {
+    double radius = 0;
+    double usual_count = 0;                  ///< If it is given, the passes of a step share their lists.
+    std::optional<std::size_t> list_bytes{}; ///< ListCache's budget.
+};
+
 namespace detail {
 
-inline void number_ids(std::int64_t* ids, int size, int per_world, std::int64_t first) {
+KRENE_LAUNCHES inline void number_ids(std::int64_t* ids, int size, int per_world, std::int64_t first) {
     Kokkos::parallel_for("number ids", size, KOKKOS_LAMBDA(int i) { ids[i] = first + i % per_world; });
 }
 
@@ -49,9 +56,11 @@ public:
     using Record = Particle<Real, D>;
 
     /// The stage has its structure set. If `confined`, a world's order depends on no other world.
-    Particles(const Stage& stage, std::int64_t most, int worlds, Real radius, bool confined)
+    Particles(const Stage& stage, std::int64_t most, int worlds, const Neighborhood& neighborhood, bool confined)
         : ranks_(stage.ranks), capacity_{ranks_.are_several() ? 0 : static_cast<int>(most), worlds}, extent_(capacity_),
-          search_(stage.neighbors.value(), radius, periodicity_of<Real, D>(stage.domain)) {
+          neighborhood_(neighborhood), search_(stage.neighbors.value(), Real(neighborhood.radius),
+                                               periodicity_of<Real, D>(stage.domain), neighborhood.usual_count) {
+        allocate_lists();
         Triple size{};
         std::copy_n(size_of(stage.domain).components, D, size.begin());
         whole_ = Region<Real, D>::of({{}, size}, size, periodicity_of<Real, D>(stage.domain));
@@ -124,8 +133,8 @@ public:
     ///
     /// Among several ranks, `source` is the earlier state. It gains migrants and ghosts, and may move in memory.
     template <class Move, class Coefficients, class Reach>
-    void sort(const Record* source, const Move& move, const Coefficients* coefficients, Real* scratch,
-              const Reach& reach) {
+    KRENE_LAUNCHES void sort(const Record* source, const Move& move, const Coefficients* coefficients, Real* scratch,
+                             const Reach& reach) {
         const Points<Real, D> positions(scratch, subdomain_ ? 0 : extent_.total());
         Spot<Real, D>* const spots = subdomain_ ? subdomain_->spots(extent_.total()) : nullptr;
         const int* kept = kept_;
@@ -190,6 +199,10 @@ public:
     [[nodiscard]] const int* order() const { return kept_ != nullptr ? kept_order_.data() : search_.order().data(); }
     [[nodiscard]] std::optional<std::int64_t> first_new_id() const { return first_new_id_; }
     [[nodiscard]] const NeighborSearch<Real, D>& search() const { return search_; }
+    [[nodiscard]] Cloud<NeighborIndex<Real, D>> cloud() const {
+        return {search_.index(), extent_, {}, lists_.handle()};
+    }
+    [[nodiscard]] std::size_t list_bytes() const { return lists_.allocated_bytes(); }
 
     [[nodiscard]] Field<Record> field(int state) const { return {records_[state].data(), shadow_.data()}; }
 
@@ -222,6 +235,14 @@ private:
             capacity_.per_world = count + count / 8;
             records_.grow(capacity_.per_world);
             ids_.grow(capacity_.per_world);
+            allocate_lists();
+        }
+    }
+
+    void allocate_lists() {
+        lists_ = {};
+        if (neighborhood_.usual_count > 0) {
+            lists_ = {capacity_, neighborhood_.usual_count, neighborhood_.list_bytes};
         }
     }
 
@@ -261,6 +282,7 @@ private:
             ids = kept_ids_.data();
         }
         search_.build(positions, Kokkos::View<const std::int64_t*>(ids, size), extent_.worlds);
+        lists_.refresh(search_.index(), extent_);
         if (kept_ != nullptr) {
             permute(kept_, search_.order().data(), size, kept_order_.data());
         }
@@ -304,7 +326,9 @@ private:
     Region<Real, D> whole_;
     std::optional<Subdomain<Real, D>> subdomain_;
     std::int64_t total_ = 0;
+    Neighborhood neighborhood_;
     NeighborSearch<Real, D> search_;
+    ListCache<Real> lists_;
     History<Record> records_;
     History<std::int64_t> ids_;
     std::vector<int> counts_; ///< By state, per world.

@@ -57,8 +57,9 @@ KRENE_INLINE T length_of(const Periodicity<Real, D>& periodicity, const Vec<T, D
 }
 
 template <class Record, class Real, int D>
-void find_winners(ProbeKind kind, std::int64_t id, const Vec<Real, D>* places, const Crowd<Record>& crowd,
-                  const Periodicity<Real, D>& periodicity, typename PerWorld<Winner<Real, D>>::Partials partials) {
+KRENE_LAUNCHES void find_winners(ProbeKind kind, std::int64_t id, const Vec<Real, D>* places,
+                                 const Crowd<Record>& crowd, const Periodicity<Real, D>& periodicity,
+                                 typename PerWorld<Winner<Real, D>>::Partials partials) {
     for_each_block<Real>(
         "particle probes", crowd.extent, KOKKOS_LAMBDA(const Block<Real>& block) {
             using T = Lanes<Real>;
@@ -80,7 +81,7 @@ void find_winners(ProbeKind kind, std::int64_t id, const Vec<Real, D>* places, c
 }
 
 template <class Record, class Real, int D>
-void add_position_gain(int worlds, Record* shadow, const int* items, const Vec<Real, D>* by_position) {
+KRENE_LAUNCHES void add_position_gain(int worlds, Record* shadow, const int* items, const Vec<Real, D>* by_position) {
     Kokkos::parallel_for(
         "particle probes: adjoint", worlds, KOKKOS_LAMBDA(int world) {
             if (items[world] >= 0) {

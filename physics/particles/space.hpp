@@ -65,8 +65,8 @@ inline std::int64_t frame_bytes_per_particle(const Stage& stage, std::int64_t re
 
 /// Sets a frame's points and its first field, the ids, and makes room for `others`.
 template <template <class, int> class Record, class Real, int D>
-void begin_frame(Frame& frame, const Domain& domain, const Record<Real, D>* particles, const std::int64_t* ids,
-                 int size, std::size_t others) {
+KRENE_LAUNCHES void begin_frame(Frame& frame, const Domain& domain, const Record<Real, D>* particles,
+                                const std::int64_t* ids, int size, std::size_t others) {
     const auto origin = vec<double, D>(domain.min);
     const auto point = KOKKOS_LAMBDA(std::int64_t i, int a) {
         return a < D ? origin[a] + particles[i].position[a] : 0;

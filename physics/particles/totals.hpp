@@ -17,7 +17,7 @@ public:
     explicit Totals(Extent extent) : sums_("totals", blocks_of<Real>(extent)), seeds_("totals: seeds", extent.worlds) {}
 
     template <class Record, class Quantity>
-    std::vector<Total> sum(Extent extent, const Record* records, const Quantity& quantity) {
+    KRENE_LAUNCHES std::vector<Total> sum(Extent extent, const Record* records, const Quantity& quantity) {
         const auto partials = sums_.partials_for(blocks_of<Real>(extent));
         for_each_block<Real>(
             "totals", extent, KOKKOS_LAMBDA(const Block<Real>& block) {
@@ -31,7 +31,8 @@ public:
 
     /// Adds to the items' shadow, given the derivative by each world's sum.
     template <class Record, class Quantity>
-    void reverse(Extent extent, Field<Record> field, const Quantity& quantity, std::span<const Total> by_sums) {
+    KRENE_LAUNCHES void reverse(Extent extent, Field<Record> field, const Quantity& quantity,
+                                std::span<const Total> by_sums) {
         copy_to(seeds_, by_sums.data());
         const Total* seeds = seeds_.data();
         for_each_block<Real>(

@@ -42,7 +42,7 @@ private:
             const T rest = max(T(1) - distance_squared * T(square(inverse_radius)), T(0));
             return T(weight_scale) * rest * square(rest);
         }
-        const T q = sqrt(distance_squared) * T(inverse_radius);
+        const T q = quick_sqrt(distance_squared) * T(inverse_radius);
         const T rest = max(T(1) - q, T(0));
         if (kind == KernelKind::wendland) {
             return square(square(rest)) * (T(weight_scale) + T(4 * weight_scale) * q);
@@ -53,13 +53,13 @@ private:
 
     template <class T>
     [[nodiscard]] KRENE_INLINE T slope_at(const T& distance_squared) const {
-        const T distance = sqrt(distance_squared);
+        const T distance = quick_sqrt(distance_squared);
         const T q = distance * T(inverse_radius);
         const T rest = max(T(1) - q, T(0));
         if (kind == KernelKind::wendland) {
             return T(-slope_scale) * rest * square(rest);
         }
-        const T inverse_q = distance * T(radius) * guarded_inverse(distance_squared);
+        const T inverse_q = distance * T(radius) * quick_inverse(distance_squared);
         if (kind == KernelKind::cubic) {
             return T(-slope_scale) * select(q < T(Real(0.5)), T(2) - T(3) * q, square(rest) * inverse_q);
         }

@@ -22,7 +22,7 @@ struct Momentum {
     KRENE_INLINE Vec<T, D> operator()(const Coefficients<T, D>& k, const Pair<T, D>& pair,
                                       const FluidSample<T, D>& self, const FluidSample<T, D>& other) const {
         const Vec<T, D> velocity = self.velocity - other.velocity;
-        const T strain_rate = dot(velocity, pair.offset) * guarded_inverse(pair.distance_squared);
+        const T strain_rate = dot(velocity, pair.offset) * quick_inverse(pair.distance_squared);
         const T slope = kernel.slope(pair.distance_squared);
         return slope * (k.damping * strain_rate - (self.thrust + other.thrust)) * pair.offset +
                slope * (T(2) * k.viscosity) * velocity;

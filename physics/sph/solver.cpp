@@ -14,20 +14,21 @@ double clearance_of(const Definition& definition) {
     return 0.005 * definition.sph.spacing;
 }
 
+Neighborhood neighborhood_of(const Definition& definition) {
+    const double support = definition.sph.support.value();
+    return {support * definition.sph.spacing,
+            std::numbers::pi * square(support) * (definition.dimensions == 3 ? support * 4 / 3 : 1)};
+}
+
 TankSetup tank_setup(const Problem& problem, const Layout& layout) {
     const Definition& definition = problem.plan.definition;
     return {.population = {problem.plan.fluid_particles, problem.plan.particle_limit},
             .batch = problem.batch,
             .seeds = problem.seeds,
-            .radius = definition.sph.support.value() * definition.sph.spacing,
+            .neighborhood = neighborhood_of(definition),
             .mass = particle_mass(definition, layout.lattice()),
             .restitution = definition.walls.restitution.value(),
             .clearance = clearance_of(definition)};
-}
-
-double usual_neighbors(const Definition& definition) {
-    const double support = definition.sph.support.value();
-    return std::numbers::pi * square(support) * (definition.dimensions == 3 ? support * 4 / 3 : 1);
 }
 
 template <class Real, int D>
@@ -52,7 +53,7 @@ template <class Real, int D>
 Solver<Real, D>::Solver(const Problem& problem, const Layout& layout, int most_places)
     : extent_{problem.plan.definition.ranks.are_several() ? 0 : static_cast<int>(problem.plan.particle_limit),
               problem.batch.value_or(1)},
-      usual_neighbors_(usual_neighbors(problem.plan.definition)), bytes_(bytes_each(problem.plan.definition)),
+      bytes_(bytes_each(problem.plan.definition)),
       shadow_blocks_(blocks_of<Real>(
           {std::max({extent_.per_world, static_cast<int>(problem.plan.wall_particles), most_places}), extent_.worlds})),
       has_walls_(problem.plan.wall_particles > 0),
@@ -68,7 +69,7 @@ Solver<Real, D>::Solver(const Problem& problem, const Layout& layout, int most_p
              actuators_.data(), actuators_.extent_int(0)},
       walls_(problem.plan.definition, layout, extent_.worlds, kernel_.radius),
       coefficients_("coefficients", extent_.worlds), drives_("drives", extent_.worlds),
-      tank_(problem.plan.definition, layout, tank_setup(problem, layout)), lists_(extent_, usual_neighbors_),
+      tank_(problem.plan.definition, layout, tank_setup(problem, layout)),
       extremes_("extremes", blocks_of<Real>(extent_)) {
     allocate(2, 0);
 }
@@ -116,7 +117,7 @@ Batch::Footprint Solver<Real, D>::footprint() const {
     constexpr std::size_t seeds = 8 * sizeof(Real);
     constexpr std::size_t partials = sizeof(Coefficients<Real, D>) + sizeof(Drive<Real, D>) + sizeof(Extremes<Real>);
     return {.fixed = bytes(each.fluid + 2 * particle + sample + seeds + 8, each.wall + sample + seeds) +
-                     static_cast<std::int64_t>(partials * shadow_blocks_.total() + lists_.allocated_bytes()),
+                     static_cast<std::int64_t>(partials * shadow_blocks_.total() + tank_.particles().list_bytes()),
             .per_state = bytes(each.state, 0),
             .per_record = bytes(particle + sample + per_particle * sizeof(Real), sample + sizeof(Smoothed<Real, D>))};
 }
@@ -140,7 +141,6 @@ void Solver<Real, D>::prepare(Slots slots, const typename Tank<Real, D>::Step& s
     if (walls_.move()) {
         walls_.place(tank_.bodies());
     }
-    lists_.clear();
 }
 
 /// Only a run without records gains particles.
@@ -149,7 +149,6 @@ void Solver<Real, D>::make_room() {
     if (const Extent capacity = tank_.particles().capacity(); capacity.per_world > extent_.per_world) {
         extent_ = capacity;
         samples_.reset("samples", 1, extent_);
-        lists_ = {extent_, usual_neighbors_};
     }
     if (walls_.extent().per_world > wall_samples_.extent().per_world) {
         wall_samples_.reset("wall samples", 1, walls_.extent());
@@ -187,7 +186,7 @@ Flow<Real, D> Solver<Real, D>::flow(Slots slots) const {
     const int record = record_slot(samples_, slots);
     return {.coefficients = Shared(coefficients_.data(), shadows_.coefficients),
             .kernel = kernel_,
-            .fluid = {tank_.particles().search().index(), tank_.particles().extent(), {}, lists_.handle()},
+            .fluid = tank_.particles().cloud(),
             .samples = {samples_[record].data(), shadows_.samples.data()},
             .walls = {walls_.index(), walls_.extent(), near_wall()},
             .wall_samples = {wall_samples_[record].data(), shadows_.wall_samples.data()},

@@ -147,7 +147,6 @@ private:
     void make_room();
 
     Extent extent_; ///< The particles' capacity.
-    double usual_neighbors_;
     Bytes bytes_;
     Extent shadow_blocks_;
     bool has_walls_;
@@ -162,7 +161,6 @@ private:
     Kokkos::View<Coefficients<Real, D>*> coefficients_;
     Kokkos::View<Drive<Real, D>*> drives_;
     Tank<Real, D> tank_;
-    ListCache<Real> lists_;
     PerWorld<Extremes<Real>> extremes_;
 
     // By record. The samples have one step more, for steps that keep no record.

@@ -26,6 +26,7 @@ public:
 
     [[nodiscard]] std::int64_t particles() const override { return crowd().total; }
     [[nodiscard]] Traffic traffic() const override { return solver_.tank().particles().traffic(); }
+    void touch(const Touch& hand) override { solver_.tank().touch(hand); }
     void snapshot(Frame& frame) override;
     void snapshot_bodies(Frame& frame) override { solver_.tank().bodies().snapshot(frame); }
 

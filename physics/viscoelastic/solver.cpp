@@ -8,6 +8,7 @@ namespace {
 
 TankSetup tank_setup(const Plan& plan, const Filling& filling, std::optional<int> batch) {
     const Settings& settings = plan.definition.viscoelastic;
+    constexpr std::size_t any_size = std::numeric_limits<std::size_t>::max();
     return {.population = {plan.fluid_particles, plan.particle_limit},
             .batch = batch,
             .seeds =
@@ -15,13 +16,11 @@ TankSetup tank_setup(const Plan& plan, const Filling& filling, std::optional<int
                     filling.for_each_lattice_seed(visit);
                     filling.for_each_given_seed(visit);
                 },
-            .radius = settings.radius.value(),
+            .neighborhood = {settings.radius.value(), usual_neighbors(plan.definition), any_size},
             .mass = settings.mass.value(),
             .clearance = clearance_of(settings),
             .stick_distance = settings.stick_distance.value()};
 }
-
-constexpr std::size_t any_size = std::numeric_limits<std::size_t>::max();
 
 /// The square of the farthest that a step takes a predicted position.
 template <class Real, int D>
@@ -42,18 +41,17 @@ Real farthest_move(const Move<Real, D>& move, const Stride<Real, D>* stride, int
 template <class Real, int D>
 Solver<Real, D>::Solver(const Plan& plan, const Filling& filling, std::optional<int> batch)
     : tank_(plan.definition, filling, tank_setup(plan, filling, batch)),
-      usual_neighbors_(usual_neighbors(plan.definition)),
       obstacles_(to_device("obstacles", solids_of<Real, D>(plan.definition.obstacles, plan.definition.domain))),
       move_{enclosure_of<Real, D>(plan.definition.domain, obstacles_, 0, tank_.setup().clearance),
             {Real(tank_.setup().clearance), Real(tank_.setup().stick_distance)},
             Real(plan.definition.time.step.value())},
-      relax_{Real(1 / tank_.setup().radius),
+      relax_{Real(1 / tank_.setup().neighborhood.radius),
              Real(most_viscosity(plan.definition.viscoelastic, filling.lattice(), plan.definition.time.step.value()))},
-      spring_{Real(tank_.setup().radius)}, lists_(tank_.particles().capacity(), usual_neighbors_, any_size),
-      follows_ids_(plan.definition.ranks.are_several()), captures_("springs: captures", batch.value_or(1)),
-      constants_("constants", batch.value_or(1)), strides_("strides", batch.value_or(1)) {
+      spring_{Real(tank_.setup().neighborhood.radius)}, follows_ids_(plan.definition.ranks.are_several()),
+      captures_("springs: captures", batch.value_or(1)), constants_("constants", batch.value_or(1)),
+      strides_("strides", batch.value_or(1)) {
     if (has_springs(plan.definition.viscoelastic)) {
-        bonds_.emplace(tank_.particles().capacity(), usual_neighbors_);
+        bonds_.emplace(tank_.particles().capacity(), tank_.setup().neighborhood.usual_count);
         bonds_by_id_.emplace(*bonds_, spring_.radius);
     }
     reserve(spring_forces_, "spring forces", tank_.particles().capacity().total());
@@ -127,7 +125,6 @@ void Solver<Real, D>::prepare(Slots slots, double time, bool is_first,
     particles.sort(tank_.source().values, move_, strides_.data(),
                    reinterpret_cast<Real*>(samples_[record_slot(samples_, {})].data()), EvenReach<Real>{reach()});
     make_room();
-    lists_.clear();
     is_first_ = is_first;
     reordering_ = {particles.order(), particles.sources(), is_first ? 0 : particles.crowd(slots.from).extent.total()};
 }
@@ -139,7 +136,6 @@ void Solver<Real, D>::make_room() {
         moved_.reset("moved particles", 1, capacity);
         samples_.reset("samples", 1, capacity);
         reserve(spring_forces_, "spring forces", capacity.total());
-        lists_ = {capacity, usual_neighbors_, any_size};
     }
 }
 

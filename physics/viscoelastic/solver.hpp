@@ -53,7 +53,7 @@ private:
         const auto kept = [&](const auto& sums) {
             return slots.record ? reinterpret_cast<Real*>(sums[record].data()) : nullptr;
         };
-        const auto fluid = cloud();
+        const auto fluid = tank_.particles().cloud();
         visit(Pass("move", fluid, Shared(strides_.data(), by_strides_), tank_.source(), moved, move_)
                   .reordering(tank_.particles().order()),
               Pass("density", fluid, constants, moved, samples, Pressurise{},
@@ -64,14 +64,10 @@ private:
                    Own(springs), Mutual(relax_, kept(pushes_))));
     }
 
-    [[nodiscard]] Cloud<NeighborIndex<Real, D>> cloud() const {
-        return {tank_.particles().search().index(), tank_.particles().extent(), {}, lists_.handle()};
-    }
-
     /// Gives the next state its springs, with their lengths from before the step, and hands them to `then`.
     template <class Then>
     void rewire(Slots slots, const Then& then) {
-        bonds_->rewire(slots, reordering_, cloud(), moved_[record_slot(moved_, slots)].data(),
+        bonds_->rewire(slots, reordering_, tank_.particles().cloud(), moved_[record_slot(moved_, slots)].data(),
                        {spring_.radius, Spring<Real>::newborn, captures_.data(), any_capture_}, then);
     }
 
@@ -83,12 +79,10 @@ private:
     void follow_ids(Slots slots);
 
     Tank<Real, D> tank_;
-    double usual_neighbors_;
     Kokkos::View<Solid<Real, D>*> obstacles_;
     Move<Real, D> move_;
     Relax<Real> relax_;
     Spring<Real> spring_;
-    ListCache<Real> lists_;
 
     std::optional<Bonds<Real>> bonds_;
     std::optional<BondsById<Real>> bonds_by_id_;

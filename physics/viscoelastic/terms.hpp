@@ -78,7 +78,7 @@ struct Densities {
     template <class T, int D>
     KRENE_INLINE Vec<T, 2> operator()(const Constants<T, D>& /*k*/, const Pair<T, D>& pair, const Moved<T, D>& /*self*/,
                                       const Moved<T, D>& /*other*/) const {
-        const T w = T(1) - T(inverse_radius) * sqrt(pair.distance_squared);
+        const T w = T(1) - T(inverse_radius) * quick_sqrt(pair.distance_squared);
         return {square(w), square(w) * w};
     }
 };
@@ -105,7 +105,7 @@ struct Relax {
     template <class T, int D>
     KRENE_INLINE Vec<T, D> operator()(const Constants<T, D>& k, const Pair<T, D>& pair, const Sample<T, D>& self,
                                       const Sample<T, D>& other) const {
-        const T inverse = select(T(0) < pair.distance_squared, sqrt(guarded_inverse(pair.distance_squared)), T(0));
+        const T inverse = select(T(0) < pair.distance_squared, quick_sqrt(quick_inverse(pair.distance_squared)), T(0));
         const T w = T(1) - T(inverse_radius) * pair.distance_squared * inverse;
         const T approach = max(dot(other.velocity - self.velocity, pair.offset) * inverse, T(0));
         const T viscosity =
@@ -125,7 +125,7 @@ struct Spring {
 
     template <class T, int D>
     KRENE_INLINE BondEffect<T, D> operator()(const Constants<T, D>& k, const Pair<T, D>& pair, const T& value) const {
-        const T inverse = select(T(0) < pair.distance_squared, sqrt(guarded_inverse(pair.distance_squared)), T(0));
+        const T inverse = select(T(0) < pair.distance_squared, quick_sqrt(quick_inverse(pair.distance_squared)), T(0));
         const T distance = pair.distance_squared * inverse;
         const T before = select(value < T(0), distance, value);
         const T tolerance = k.material.yield * before;

@@ -100,6 +100,7 @@ public:
 
     [[nodiscard]] std::int64_t particles() const override { return crowd().total; }
     [[nodiscard]] Traffic traffic() const override { return solver_.tank().particles().traffic(); }
+    void touch(const Touch& hand) override { solver_.tank().touch(hand); }
     void snapshot(Frame& frame) override {
         fill_frame(frame, plan_.definition.domain, crowd(), constants_[0].material);
     }

@@ -130,8 +130,9 @@ void expect_brute_force(const Problem<Real, D>& problem, NeighborSearch<Real, D>
 
 template <class Real, int D>
 void expect_brute_force(const Problem<Real, D>& problem) {
-    for (const Structure kind : {Structure::hash, Structure::tree}) {
-        NeighborSearch<Real, D> structure(kind, problem.radius, problem.periodicity);
+    for (const auto& [kind, usual_neighbors] :
+         {std::pair{Structure::hash, 0}, {Structure::hash, 300}, {Structure::tree, 0}}) {
+        NeighborSearch<Real, D> structure(kind, problem.radius, problem.periodicity, usual_neighbors);
         expect_brute_force(problem, structure);
     }
 }
@@ -286,7 +287,7 @@ TYPED_TEST(Neighbors, CachedListsGiveTheSameBitsWhetherOrNotTheyFit) {
         problem.scatter(random, 1000, 0, 0.5);
         SpatialHash<Real, TypeParam::D> hash(1);
         hash.build(as_points(problem.points), {}, extent.worlds);
-        cache.clear();
+        cache.refresh(hash.index(), extent);
         std::vector<Tagged<Real, TypeParam::D>> sorted;
         for (const int i : on_host(hash.order())) {
             sorted.push_back({problem.points[i], {}});

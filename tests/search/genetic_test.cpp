@@ -163,6 +163,23 @@ double mean_responses(const search::GeneticAlgorithm& algorithm, const Creature&
     return sum / static_cast<double>(genomes.size());
 }
 
+/// On the device, whose powers round otherwise than the host's.
+std::vector<Genome> first_draws(const Creature& creature, int count) {
+    const int size = creature.layout().size();
+    const search::Table<double> genes("test: first draws", size, count);
+    const search::Breeder<double> breeder(creature);
+    Kokkos::parallel_for(
+        "test: draw", count, KOKKOS_LAMBDA(int place) {
+            Dice dice(1, 0, place);
+            breeder.randomise(genes.column(place), dice);
+        });
+    std::vector<Genome> genomes(count);
+    for (int place = 0; place < count; ++place) {
+        genomes[place] = genes.download(place, 1);
+    }
+    return genomes;
+}
+
 TEST(Evolution, TheStartIsTheBestOfFiveAndHasMoreStepsThanARandomOne) {
     linkage::Definition definition = chain(4);
     definition.precision = linkage::Precision::double_;
@@ -171,12 +188,7 @@ TEST(Evolution, TheStartIsTheBestOfFiveAndHasMoreStepsThanARandomOne) {
     EXPECT_EQ(climbed->findings().history.back().rollouts, 5 * 256);
     EXPECT_EQ(search::fitness_of(creature, genomes_of(*climbed, creature)), climbed->findings().fitness);
 
-    std::vector<Genome> firsts(256, Genome(creature.layout().size()));
-    for (int place = 0; place < 256; ++place) {
-        Dice dice(1, 0, place);
-        search::Breeder<double>(creature).randomise(column(firsts[place]), dice);
-    }
-    const std::vector<double> unclimbed = search::fitness_of(creature, firsts);
+    const std::vector<double> unclimbed = search::fitness_of(creature, first_draws(creature, 256));
     EXPECT_THAT(climbed->findings().fitness, testing::Pointwise(testing::Ge(), unclimbed));
     EXPECT_NE(climbed->findings().fitness, unclimbed);
 

@@ -6,8 +6,8 @@
 
 namespace krene::detail {
 
-/// Space cut into rows along x, one radius across. A row is cut into strips, and a strip into thin bins. Only
-/// strips that hold points get bins, and a directory finds them: a plain array while the points' bounding box has
+/// Space cut into rows along x, a radius across or half of one. A row is cut into strips, and a strip into thin bins.
+/// Only strips that hold points get bins, and a directory finds them: a plain array while the points' bounding box has
 /// few enough strips, and a hash table otherwise.
 template <class Real, int D>
 struct StripGrid {
@@ -19,6 +19,7 @@ struct StripGrid {
     static constexpr Key no_key = ~Key{0};
     static constexpr int longest_probe = 64;
 
+    Real row_width = 0;
     Vec<Real, D> cells_per_length{};
     Vec<Real, D> low{}; ///< The points' bounding box.
     Vec<Real, D> high{};
