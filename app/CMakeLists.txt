@@ -17,9 +17,22 @@ krene_add_library(app
         scene/sph_scene.cpp scene/training_scene.cpp scene/values.cpp scene/writer.cpp
         training/command.cpp training/json_files.cpp training/plan.cpp training/plan_controller.cpp
         training/plan_objective.cpp training/reports.cpp training/runner.cpp training/tables.cpp
+        view/album.cpp view/backdrop.cpp view/command.cpp view/director.cpp view/elastic_backdrop.cpp view/gait_show.cpp
+        view/grip.cpp view/paraview_script.cpp view/reduced_show.cpp view/running_show.cpp view/tuning.cpp
     PUBLIC krene::io nlohmann_json::nlohmann_json
-    PRIVATE krene::autodiff krene::physics krene::search krene::reduced fmt::fmt tomlplusplus::tomlplusplus)
+    PRIVATE krene::autodiff krene::physics krene::search krene::reduced fmt::fmt tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 target_compile_definitions(krene_app PUBLIC KRENE_VERSION="${PROJECT_VERSION}")
+
+set_property(SOURCE view/command.cpp PROPERTY COMPILE_DEFINITIONS KRENE_WINDOW_MODULE="../lib/krene/window.so")
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS view/view.py)
+file(READ view/view.py script)
+file(CONFIGURE OUTPUT ${KRENE_INCLUDE_DIR}/krene/view.py.inc CONTENT "R\"python(@script@)python\"" @ONLY)
 
 add_executable(krene main.cpp)
 target_link_libraries(krene PRIVATE krene::app CLI11::CLI11)
+
+if(KRENE_BUILD_VIEWER)
+    add_subdirectory(view/window)
+    add_dependencies(krene krene_window)
+endif()

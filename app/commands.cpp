@@ -6,6 +6,7 @@
 #include <krene/app/task.hpp>
 #include <krene/app/training/reports.hpp>
 #include <krene/app/units.hpp>
+#include <krene/app/view/paraview_script.hpp>
 #include <krene/core/io/vtu.hpp>
 #include <krene/core/runtime.hpp>
 
@@ -41,7 +42,8 @@ std::int64_t count_files(const Simulation& simulation, const Funnel& funnel) {
     const std::int64_t frames = simulation.schedule.frames();
     const std::int64_t per_series = 1 + frames * (funnel.writers() > 1 ? funnel.writers() + 1 : 1);
     const std::int64_t restarts = frames > 1 ? 2 * funnel.writers() : 0;
-    const std::int64_t others = 5 + std::ssize(simulation.inputs.files()) + (simulation.target ? 1 : 0);
+    const std::int64_t others = 6 + std::ssize(simulation.inputs.files()) + (simulation.target ? 1 : 0) +
+                                (simulation.backdrop.obstacles.empty() ? 0 : 1);
     return std::ssize(simulation.series) * per_series + restarts + others;
 }
 
@@ -67,6 +69,7 @@ void run_command(const Options& options) {
             std::cout << fmt::format("{} frame{} for ParaView in {}.pvd\n", summary.frames,
                                      summary.frames == 1 ? "" : "s", (folder.path() / series).string());
         }
+        std::cout << fmt::format("See it with paraview --script {}\n", (folder.path() / script_name).string());
     }
     task.conclude(summary);
 }

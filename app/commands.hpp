@@ -16,6 +16,7 @@ struct Options {
     bool overwrite = false;
     bool resume = false;
     std::vector<std::filesystem::path> validate; ///< Controllers to judge, in place of training one.
+    std::filesystem::path record;                ///< A picture or a film, in place of the window.
     bool gradient = false;
     std::optional<double> restart_interval; ///< In seconds.
     std::optional<int> writers;
@@ -29,6 +30,7 @@ void run_command(const Options& options);
 void train_command(const Options& options);
 void evolve_command(const Options& options);
 void reduce_command(const Options& options);
+void view_command(const Options& options);
 void check_command(const Options& options);
 void info_command(const Options& options);
 

@@ -10,12 +10,13 @@
 
 namespace krene::app {
 
+inline constexpr const char* scene_name = "scene.toml";
 inline constexpr const char* summary_name = "summary.json";
 
 /// A command's own `files`, with the summary, the restarts, the scene and its inputs.
 std::vector<std::string> with_common_files(std::vector<std::string> files, const Simulation& simulation);
 
-/// Writes scene.toml and inputs/.
-void save_scene(const Simulation& simulation, io::OutputFolder& folder);
+/// Writes the scene and inputs/.
+void save_scene(const Simulation& simulation, io::OutputFolder& folder, const std::string& name = scene_name);
 
 } // namespace krene::app

@@ -5,6 +5,7 @@
 #include <krene/app/scene/elastic_scene.hpp>
 #include <krene/app/scene/tree.hpp>
 #include <krene/app/training/planner.hpp>
+#include <krene/app/view/elastic_backdrop.hpp>
 #include <krene/autodiff/training/controlled_model.hpp>
 #include <krene/core/io/volume_reader.hpp>
 #include <krene/core/io/vtu.hpp>
@@ -221,7 +222,10 @@ Simulation prepare_elastic(const Document& document, Ranks /*ranks*/) {
     }
     simulation.scene = write_keys([&](Keys& keys) { scene.declare(keys); });
     describe(simulation, *problem);
-    simulation.reduce = std::make_shared<ReduceJob>(ReduceJob{problem, static_cast<const reduced::Settings&>(reduce)});
+    const bool is_shown = scene.reduce || !time;
+    simulation.backdrop = elastic_backdrop(*problem, is_shown);
+    simulation.reduce =
+        std::make_shared<ReduceJob>(ReduceJob{problem, static_cast<const reduced::Settings&>(reduce), saved, is_shown});
     simulation.make_model = [problem, training = simulation.training, saved, tolerance = reduce.tolerance] {
         return model_of(problem, training, saved.get(), tolerance);
     };

@@ -16,6 +16,26 @@ ParameterPlaces parameters_in(flock::Definition& definition) {
     return places;
 }
 
+Backdrop backdrop_in(flock::Definition& definition) {
+    const flock::Settings& flock = definition.flock;
+    Backdrop backdrop = backdrop_of(definition, parameters_in_stage(definition));
+    backdrop.look = Look::birds;
+    backdrop.grain = flock.separation_radius.value() / 2;
+    backdrop.top_speed = 2 * flock.max_speed.value();
+    for (std::size_t k = 0; k < definition.obstacles.size(); ++k) {
+        backdrop.obstacles.push_back(backdrop.movable(indexed_key("obstacle", k), definition.obstacles[k].shape));
+    }
+    for (const auto& [key, values] : parameters_in(definition)) {
+        if (key.starts_with("flock.")) {
+            backdrop.set_knobs(key, values, 0, std::max(4.0, 2 * values[0]));
+        }
+    }
+    backdrop.set_knob("flock.speed", flock.speed, flock.speed / 4, 4 * flock.speed);
+    backdrop.set_knob("flock.radius", flock.radius, flock.radius / 3, 3 * flock.radius);
+    backdrop.set_knob("flock.separation_radius", flock.separation_radius.value(), flock.radius / 10, flock.radius);
+    return backdrop;
+}
+
 } // namespace
 
 Simulation prepare_flock(const Document& document, Ranks ranks) {
@@ -40,6 +60,7 @@ Simulation prepare_flock(const Document& document, Ranks ranks) {
     simulation.derived = {
         {.name = "separation radius", .value = definition.flock.separation_radius.value(), .unit = "m"},
         {.name = "turn rate", .value = definition.flock.turn_rate.value(), .unit = "degrees/s"}};
+    simulation.backdrop = backdrop_in(definition);
     simulation.time_step = definition.time.step.value();
     simulation.memory_bytes = plan.memory_bytes;
     simulation.restart_bytes = plan.state_bytes;

@@ -76,6 +76,38 @@ ModelPorts fluid_ports(const FluidStage& stage, double end, std::int64_t particl
     return ports;
 }
 
+Backdrop fluid_backdrop(const FluidStage& stage, const ParameterPlaces& places, const Output& output, double spacing,
+                        bool has_limit) {
+    Backdrop backdrop = backdrop_of(stage, places);
+    backdrop.stand_on(stage.gravity);
+    backdrop.grain = spacing;
+    backdrop.starts_with_surface = output.surface;
+    for (std::size_t k = 0; k < stage.taps.size(); ++k) {
+        const Tap& tap = stage.taps[k];
+        backdrop.taps.push_back({tap.at, tap.direction, tap.width, tap.schedule.value_or(std::vector{0.0})});
+        backdrop.set_knob(indexed_key("tap", k, "rate"), tap.rate, tap.rate / 10, 4 * tap.rate);
+    }
+    for (std::size_t k = 0; k < stage.bodies.size(); ++k) {
+        const Body& body = stage.bodies[k];
+        Backdrop::Thing& thing = backdrop.bodies.emplace_back(
+            body.density ? Backdrop::Thing{body.shape} : backdrop.movable(indexed_key("body", k), body.shape));
+        if (body.pivot && !body.density) {
+            backdrop.values[thing.anchors.emplace_back(indexed_key("body", k, "pivot"))].assign(
+                body.pivot->begin(), body.pivot->begin() + stage.dimensions);
+        }
+        backdrop.has_hollow_body = backdrop.has_hollow_body || body.hollow;
+    }
+    if (!stage.taps.empty() && !has_limit) { // Room to leave the taps running until the domain is full.
+        double cells = 1;
+        for (int axis = 0; axis < stage.dimensions; ++axis) {
+            cells *= (stage.domain.max[axis] - stage.domain.min[axis]) / spacing;
+        }
+        const auto limit = std::max(stage.particle_limit.value(), static_cast<std::int64_t>(std::min(cells, 3e5)));
+        backdrop.live_overrides = {"particle_limit=" + std::to_string(limit)};
+    }
+    return backdrop;
+}
+
 void add_fluid_series(Simulation& simulation, const FluidStage& stage, const Output& output, double spacing,
                       std::int64_t particles, std::int64_t frame_bytes) {
     if (!stage.bodies.empty()) {

@@ -86,6 +86,10 @@ Simulation prepare_linkage(const Document& document, Ranks /*ranks*/) {
         {.name = "mass", .value = figure.mass(), .unit = "kg"},
         {.name = "decision interval", .value = *creature.behavior.interval, .unit = "s"},
         {.name = "least time constant", .value = creature.behavior.time_constants->front(), .unit = "s"}};
+    simulation.backdrop.look = Look::rods;
+    simulation.backdrop.dimensions = 2;
+    simulation.backdrop.up = 1;
+    simulation.backdrop.add_knobs("gravity", std::span(scene.definition.gravity).first(2));
     simulation.time_step = creature.body.step();
     simulation.memory_bytes = search::replay_bytes(creature);
     simulation.frame_file_bytes = io::vtu_bytes(points, 40 * points) + io::vtu_bytes(2, 48);

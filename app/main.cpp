@@ -25,11 +25,12 @@ struct Command {
     bool simulates;
 };
 
-constexpr std::array<Command, 6> commands{{
+constexpr std::array<Command, 7> commands{{
     {"run", "Simulate a scene", run_command, true, true},
     {"train", "Optimise a scene's controller or parameters by gradient", train_command, true, true},
     {"evolve", "Evolve a creature's gait, or optimise parameters without a gradient", evolve_command, true, true},
     {"reduce", "Build a soft body's reduced model, and test it", reduce_command, true, true},
+    {"view", "Play with a scene live, or record it", view_command, true, false},
     {"check", "Validate a scene, and estimate its size and memory", check_command, true, false},
     {"info", "Show the back end, devices and versions", info_command, false, false},
 }};
@@ -86,6 +87,11 @@ void declare_own_options(CLI::App& parser, Options& options, Launch& launch) {
         ->add_option("--validate", options.validate, "Judge saved controllers together, and train nothing")
         ->type_name("FILE")
         ->excludes("--resume");
+    parser.get_subcommand("view")
+        ->add_option("--record", options.record,
+                     "Draw the end into a .png or all frames into an .ogv, without a window")
+        ->type_name("FILE")
+        ->excludes("--out");
     run.add_flag("--gpu-aware-mpi", launch.gpu_aware_mpi, "Hand MPI the GPU's memory, rather than a copy on the host");
     for (CLI::App* command : {&run, &check}) {
         command->add_option("--writers", options.writers, "How many ranks write files (default: one in 32)")
@@ -134,7 +140,7 @@ void execute(int argc, char** argv) {
     }
 
     const Command& command = find_command(parser.get_subcommands().front()->get_name());
-    if (command.simulates || options.gradient) {
+    if (command.simulates || command.name == "view" || options.gradient) {
         restart_with_brief_spinning(argv);
     }
     if (launch.wall_time) {

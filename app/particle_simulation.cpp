@@ -30,6 +30,27 @@ ModelPorts ports_of(const Stage& stage, double end, const TrainingScene& trainin
     return ports;
 }
 
+Backdrop backdrop_of(const Stage& stage, const ParameterPlaces& places) {
+    Backdrop backdrop;
+    backdrop.dimensions = stage.dimensions;
+    backdrop.bounds = {stage.domain.min, stage.domain.max};
+    backdrop.stand_on({});
+    for (const auto& [key, values] : places) {
+        if (key == target_parameter || key.ends_with(".at")) {
+            backdrop.set_knobs(key, values, 0, 0);
+        } else {
+            backdrop.add_knobs(key, values);
+        }
+    }
+    for (Knob& knob : backdrop.knobs) {
+        if (knob.low == knob.high) { // A place.
+            knob.low = stage.domain.min.at(knob.component);
+            knob.high = stage.domain.max.at(knob.component);
+        }
+    }
+    return backdrop;
+}
+
 void apply_parameters(const TrainingPlan& training, const ParameterPlaces& places) {
     for (const auto& [name, values] : training.start.parameters) {
         if (!places.contains(name)) {

@@ -19,6 +19,9 @@ ParameterPlaces parameters_in_stage(Stage& stage);
 
 ModelPorts ports_of(const Stage& stage, double end, const TrainingScene& training, const ParameterPlaces& places);
 
+/// With a slider for each of the places. The obstacles cannot be dragged.
+Backdrop backdrop_of(const Stage& stage, const ParameterPlaces& places);
+
 /// Fills in what does not depend on the model. `scene` has every default but those of output and training.
 template <class Scene>
 Simulation describe(const std::string& model, Scene scene, const ModelPorts& ports, const Document& document,

@@ -2,6 +2,7 @@
 
 #include <krene/app/common_files.hpp>
 #include <krene/app/console.hpp>
+#include <krene/app/view/paraview_script.hpp>
 #include <krene/core/error.hpp>
 #include <krene/core/io/csv.hpp>
 #include <krene/core/io/frame_series.hpp>
@@ -181,10 +182,20 @@ std::vector<Simulation::Quantity> outcomes_of(Model& model, const std::vector<st
     return outcomes;
 }
 
-void write_target(const Triple& target, io::OutputFolder& folder) {
-    Frame frame;
-    frame.points = {.name = "points", .components = 3, .values = std::vector(target.begin(), target.end())};
-    folder.write(target_name, io::VtuWriter().to_text(frame));
+/// The target, the obstacles and ParaView's script.
+void write_scenery(const Simulation& simulation, io::OutputFolder& folder) {
+    std::vector<ScriptLayer> layers;
+    layers.reserve(simulation.series.size());
+    for (const std::string& series : simulation.series) {
+        layers.push_back(layer_of(series, simulation.backdrop));
+    }
+    if (const std::optional<Triple>& target = simulation.target) {
+        Frame frame;
+        frame.points = {.name = "points", .components = 3, .values = std::vector(target->begin(), target->end())};
+        folder.write(target_name, io::VtuWriter().to_text(frame));
+        layers.push_back({target_name, Look::props});
+    }
+    save_paraview_script(simulation.backdrop, layers, folder);
 }
 
 } // namespace
@@ -194,7 +205,10 @@ std::vector<std::string> run_files(const Simulation& simulation) {
     for (const std::string& series : simulation.series) {
         std::ranges::copy(io::FrameSeries::files(series), std::back_inserter(files));
     }
-    files.emplace_back(probes_name);
+    files.insert(files.end(), {probes_name, script_name});
+    if (!simulation.backdrop.obstacles.empty()) {
+        files.emplace_back(obstacles_name);
+    }
     if (simulation.target) {
         files.emplace_back(target_name);
     }
@@ -229,9 +243,7 @@ Summary run(const Simulation& simulation, io::OutputFolder& folder, Restarter& r
         if (!restarter.resumes() && simulation.schedule.frames() > 1) {
             save(*model, written, restarter);
         }
-        if (simulation.target) {
-            write_target(*simulation.target, folder);
-        }
+        write_scenery(simulation, folder);
         loop.emplace(*model, simulation.series, folder, restarter, written).run(simulation.schedule, progress, stop);
         summary.outcomes = outcomes_of(*model, simulation.outcomes);
     });

@@ -3,6 +3,7 @@
 #include <krene/app/input_files.hpp>
 #include <krene/app/schedule.hpp>
 #include <krene/app/training/plan.hpp>
+#include <krene/app/view/backdrop.hpp>
 #include <krene/core/batch.hpp>
 #include <krene/core/distributed/ranks.hpp>
 #include <krene/core/model.hpp>
@@ -58,6 +59,7 @@ struct Simulation {
     std::int64_t probe_columns = 0;
     Ranks ranks{}; ///< Those that share its model: all that were offered, or else this one alone.
     std::optional<Triple> target;
+    Backdrop backdrop{};
     TrainingPlan training;
     std::shared_ptr<const search::Creature> creature{}; ///< If the model has behaviours to evolve.
     std::string genome_origin{};                        ///< The file of the one that a run replays.

@@ -5,6 +5,8 @@
 #include <krene/app/scene/sph_scene.hpp>
 #include <krene/physics/sph/sph.hpp>
 
+#include <cmath>
+
 namespace krene::app {
 namespace {
 
@@ -29,6 +31,21 @@ ParameterPlaces parameters_in(sph::Definition& definition) {
     return places;
 }
 
+Backdrop backdrop_in(sph::Definition& definition, const Output& output, bool has_limit) {
+    const sph::Settings& sph = definition.sph;
+    Backdrop backdrop = fluid_backdrop(definition, parameters_in(definition), output, sph.spacing, has_limit);
+    backdrop.top_speed = sph.sound_speed.value() / 8;
+    for (const auto& obstacle : definition.obstacles) {
+        backdrop.obstacles.push_back({obstacle.shape});
+    }
+    const double mass = sph.mass.value_or(sph.density * std::pow(sph.spacing, definition.dimensions));
+    const double thickest = std::max(sph.viscosity, 0.2 * sph.sound_speed.value() * sph.spacing);
+    backdrop.set_knob("sph.viscosity", sph.viscosity, 1e-5 * thickest, thickest);
+    backdrop.set_knob("sph.mass", mass, 0.8 * mass, 1.25 * mass);
+    backdrop.set_knob("sph.support", sph.support.value(), 1.5, 6);
+    return backdrop;
+}
+
 Simulation::GradientProblem gradient_problem_of(sph::Plan plan, const TrainingPlan& training) {
     sph::Definition& definition = plan.definition;
     auto problem = gradient_problem(definition, definition.time.end, plan.time_step, ProbeKind::energy, training);
@@ -49,6 +66,7 @@ Simulation prepare_sph(const Document& document, Ranks ranks) {
     files.load("obstacle", scene.definition.obstacles);
     files.load("actuator", scene.definition.actuators);
     const sph::Plan plan = sph::plan(scene.definition);
+    const bool has_limit = scene.definition.particle_limit.has_value();
     sph::Definition given = plan.definition; // For its sampled meshes.
     given.sph = scene.definition.sph;
     sph::Definition& filled = scene.definition = plan.definition;
@@ -61,6 +79,7 @@ Simulation prepare_sph(const Document& document, Ranks ranks) {
     simulation.counts = {{.name = "fluid_particles", .value = plan.fluid_particles},
                          {.name = "wall_particles", .value = plan.wall_particles}};
     simulation.derived = derived_values(filled.sph);
+    simulation.backdrop = backdrop_in(filled, scene.output, has_limit);
     simulation.time_step = plan.time_step;
     simulation.memory_bytes = plan.memory_bytes;
     simulation.restart_bytes = plan.state_bytes;

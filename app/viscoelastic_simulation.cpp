@@ -19,6 +19,30 @@ ParameterPlaces parameters_in(viscoelastic::Definition& definition) {
     return places;
 }
 
+Backdrop backdrop_in(viscoelastic::Definition& definition, const Output& output, bool has_limit) {
+    const viscoelastic::Settings& settings = definition.viscoelastic;
+    const double step = definition.time.step.value();
+    Backdrop backdrop = fluid_backdrop(definition, parameters_in(definition), output, settings.spacing, has_limit);
+    backdrop.top_speed = 0.1 * settings.radius.value() / step;
+    for (const auto& obstacle : definition.obstacles) {
+        backdrop.obstacles.push_back({obstacle.shape});
+    }
+    const auto set = [&](const char* name, std::optional<double> value, double low, double high) {
+        backdrop.set_knob(member_key("viscoelastic", name), value.value(), low, high);
+    };
+    set("rest_density", settings.rest_density, 0.5 * settings.rest_density.value(), 2 * settings.rest_density.value());
+    set("cohesion", settings.cohesion, 0.01, 1);
+    set("friction", settings.friction, 0, 1);
+    set("linear_viscosity", settings.linear_viscosity, 0, std::max(1 / step, 2 * settings.linear_viscosity.value()));
+    set("mass", settings.mass, settings.mass.value() / 10, 10 * settings.mass.value());
+    set("radius", settings.radius, 1.51 * settings.spacing, 4 * settings.spacing);
+    set("yield", settings.yield, 0, 1);
+    if (settings.spring_stiffness == 0) {
+        std::erase_if(backdrop.knobs, [](const Knob& knob) { return knob.key == "viscoelastic.yield"; });
+    }
+    return backdrop;
+}
+
 } // namespace
 
 Simulation prepare_viscoelastic(const Document& document, Ranks ranks) {
@@ -31,6 +55,7 @@ Simulation prepare_viscoelastic(const Document& document, Ranks ranks) {
     files.load(definition);
     files.load("obstacle", definition.obstacles);
     const viscoelastic::Plan plan = viscoelastic::plan(definition);
+    const bool has_limit = definition.particle_limit.has_value();
     definition = plan.definition;
 
     const ModelPorts ports =
@@ -45,6 +70,7 @@ Simulation prepare_viscoelastic(const Document& document, Ranks ranks) {
                           {.name = "linear viscosity", .value = settings.linear_viscosity.value(), .unit = "1/s"},
                           {.name = "spring stiffness", .value = settings.spring_stiffness.value(), .unit = "1/s^2"},
                           {.name = "longest stable step", .value = plan.stable_step, .unit = "s"}};
+    simulation.backdrop = backdrop_in(definition, scene.output, has_limit);
     simulation.time_step = definition.time.step.value();
     simulation.memory_bytes = plan.memory_bytes;
     simulation.restart_bytes = plan.state_bytes;

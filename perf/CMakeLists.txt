@@ -8,6 +8,8 @@ krene_add_benchmark(neighbor_benchmark SOURCES neighbor_benchmark.cpp LIBRARIES 
 krene_add_benchmark(mesh_benchmark SOURCES mesh_benchmark.cpp LIBRARIES krene::core)
 if(KRENE_BUILD_APP)
     krene_add_benchmark(surface_benchmark SOURCES surface_benchmark.cpp LIBRARIES krene::core krene::io)
+    krene_add_benchmark(view_benchmark SOURCES view_benchmark.cpp LIBRARIES krene::app)
+    target_compile_definitions(view_benchmark PRIVATE KRENE_SCENES="${PROJECT_SOURCE_DIR}/scenes")
 endif()
 krene_add_benchmark(search_benchmark SOURCES search_benchmark.cpp LIBRARIES krene::search)
 krene_add_benchmark(elastic_benchmark SOURCES cantilever.cpp elastic_benchmark.cpp LIBRARIES krene::elastic)

@@ -135,7 +135,8 @@ private:
     bool has_begun_ = false;
 };
 
-void reduce(const ReduceJob& job, Workshop& workshop, io::OutputFolder& folder, Report& report, Json& results) {
+void reduce(const Simulation& simulation, Workshop& workshop, io::OutputFolder& folder, Report& report, Json& results) {
+    const ReduceJob& job = *simulation.reduce;
     const auto between = [&] { workshop.between_solves(); };
     if (needs_snapshots(job.settings)) {
         timed(report.phases.emplace_back(PhaseTime{.name = "snapshots"}),
@@ -151,7 +152,9 @@ void reduce(const ReduceJob& job, Workshop& workshop, io::OutputFolder& folder, 
         workshop.save();
         save_model(); // Untested, so that the basis outlasts a failure.
         write_modes(reduction, folder);
+        write_script(simulation.backdrop, false, folder);
         complete_model(reduction, job, folder, results);
+        write_script(simulation.backdrop, !results.contains("untested"), folder);
         save_model();
         folder.prune(io::Restarts::files, [](int /*number*/) { return false; }); // They are large, and of no more use.
     });
@@ -180,7 +183,7 @@ void reduce_command(const Options& options) {
     report.phases = {{.name = "setup", .seconds = watch.seconds()}};
     Json results = Json::object();
     try {
-        task.document().locating([&] { reduce(job, workshop, folder, report, results); });
+        task.document().locating([&] { reduce(task.simulation(), workshop, folder, report, results); });
     } catch (const Interrupted&) {
         attempt(report, [] { throw; });
     } catch (const RunError&) {

@@ -1,5 +1,6 @@
 #include <krene/app/reduce/results.hpp>
 
+#include <krene/app/view/paraview_script.hpp>
 #include <krene/core/io/frame_series.hpp>
 #include <krene/core/io/plot.hpp>
 #include <krene/physics/elastic/elastic.hpp>
@@ -50,12 +51,28 @@ void write_errors(const std::string& name, const std::string& across, const std:
 } // namespace
 
 std::vector<std::string> reduction_files() {
-    std::vector<std::string> files{reduced_model_name, "error_by_actuation.csv", "error_by_actuation.svg",
-                                   "error_by_size.csv", "error_by_size.svg"};
+    std::vector<std::string> files{reduced_model_name,  "error_by_actuation.csv", "error_by_actuation.svg",
+                                   "error_by_size.csv", "error_by_size.svg",      script_name,
+                                   obstacles_name};
     for (const char* series : {"modes", "full", "reduced", "sizes"}) {
         std::ranges::copy(io::FrameSeries::files(series), std::back_inserter(files));
     }
     return files;
+}
+
+Setting enlarged_mode(const reduced::Model& model, const elastic::Problem& problem, int number) {
+    const linear::Vector mode = model.basis.col(number);
+    return {0.05 * problem.size / mode.cwiseAbs().maxCoeff() * mode, problem.unloaded};
+}
+
+void write_script(const Backdrop& backdrop, bool is_tested, io::OutputFolder& folder) {
+    std::vector<ScriptLayer> layers{{"modes.pvd", Look::soft_body}};
+    if (is_tested) { // The modes have other times, so they are only loaded.
+        layers = {{"reduced.pvd", Look::soft_body},
+                  {"full.pvd", Look::soft_body, 1},
+                  {"modes.pvd", Look::soft_body, 0, false}};
+    }
+    save_paraview_script(backdrop, layers, folder);
 }
 
 void write_modes(const reduced::Reduction& reduction, io::OutputFolder& folder) {
@@ -63,10 +80,7 @@ void write_modes(const reduced::Reduction& reduction, io::OutputFolder& folder) 
     const linear::Matrix& basis = reduction.model().basis;
     std::vector<double> numbers(basis.cols());
     std::iota(numbers.begin(), numbers.end(), 1);
-    const auto enlarged = [&](std::size_t k) {
-        const linear::Vector mode = basis.col(static_cast<linear::Index>(k));
-        return Setting{0.05 * problem.size / mode.cwiseAbs().maxCoeff() * mode, problem.unloaded};
-    };
+    const auto enlarged = [&](std::size_t k) { return enlarged_mode(reduction.model(), problem, static_cast<int>(k)); };
     write_poses("modes", numbers, enlarged, reduction.full(), folder);
 }
 

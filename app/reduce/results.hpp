@@ -2,6 +2,7 @@
 
 // What `krene reduce` leaves in its folder.
 
+#include <krene/app/view/backdrop.hpp>
 #include <krene/core/io/output_folder.hpp>
 #include <krene/reduced/reduction.hpp>
 
@@ -16,5 +17,11 @@ void write_modes(const reduced::Reduction& reduction, io::OutputFolder& folder);
 
 /// The errors as tables and plots, and the poses behind them.
 void write_trials(const reduced::Trials& trials, const elastic::FullSystem& full, io::OutputFolder& folder);
+
+/// So that it moves the body by a twentieth of its size.
+reduced::Setting enlarged_mode(const reduced::Model& model, const elastic::Problem& problem, int number);
+
+/// For ParaView: the reduced and the full solutions side by side, or else the modes.
+void write_script(const Backdrop& backdrop, bool is_tested, io::OutputFolder& folder);
 
 } // namespace krene::app

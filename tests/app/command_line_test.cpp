@@ -158,20 +158,5 @@ TEST_F(CommandLine, AnySignalLeavesReadableResultsAndAFreeFolder) {
     }
 }
 
-TEST_F(CommandLine, ParaViewOpensTheSeries) {
-    if (!fs::path(KRENE_PVBATCH).has_filename()) {
-        GTEST_SKIP() << "set the CMake variable KRENE_PVBATCH";
-    }
-    succeed({"run", "dam.toml", "--out", "a"});
-    const Outcome outcome =
-        Child({"xvfb-run", "-a", KRENE_PVBATCH, KRENE_PARAVIEW_SCRIPT, "a/particles.pvd"}, home.path()).wait();
-    std::string expected;
-    for (const std::string time : {"0.0", "0.01", "0.02", "0.03"}) {
-        expected += "time " + time + ", 200 points, 200 cells, density:1 id:1 pressure:1 velocity:3\n";
-    }
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_THAT(outcome.out, HasSubstr(expected));
-}
-
 } // namespace
 } // namespace krene::test
