@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <numbers>
 
 namespace krene::app {
@@ -14,8 +15,16 @@ namespace {
 using elastic::Problem;
 using linear::Vector;
 
+/// A saved model that does not serve this scene keeps only its basis, since its cubature may name other elements.
 reduced::Model model_for(const ReduceJob& job) {
-    return job.saved ? *job.saved : reduced::Reduction(*job.problem, job.settings).model();
+    if (!job.saved) {
+        return reduced::Reduction(*job.problem, job.settings).model();
+    }
+    reduced::Model model = *job.saved;
+    if (!judge(model, *job.problem, job.problem->values, HUGE_VAL).system) {
+        model.cubature.reset();
+    }
+    return model;
 }
 
 /// From left to right: one vector of the basis, which swings once a second, the reduced solution and the full one.
