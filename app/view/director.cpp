@@ -80,7 +80,8 @@ bool Director::meet(const Wishes& wishes) {
     return starts_again || is_tuned;
 }
 
-std::int64_t Director::advance(const Wishes& wishes, double elapsed, const Stopwatch& frame) {
+std::int64_t Director::advance(const Wishes& wishes, double elapsed) {
+    const Stopwatch frame;
     const double budget = std::max(0.0155 - drawing_seconds_, 0.01);
     // A show that cannot keep up does not run into debt.
     due_ = wishes.paused ? show_->time()
@@ -142,7 +143,7 @@ bool Director::play_frame(Desk& desk) {
         status_.message = error.what();
     }
     try {
-        const std::int64_t steps = status_.has_failed ? 0 : advance(wishes, elapsed, Stopwatch());
+        const std::int64_t steps = status_.has_failed ? 0 : advance(wishes, elapsed);
         tally_.steps += static_cast<double>(steps);
         if (!status_.has_failed && (steps > 0 || has_changed)) {
             const Stopwatch watch;

@@ -31,7 +31,7 @@ public:
 private:
     [[nodiscard]] std::unique_ptr<Show> show_of(const Simulation& scene) const;
     bool meet(const Wishes& wishes);
-    std::int64_t advance(const Wishes& wishes, double elapsed, const Stopwatch& frame);
+    std::int64_t advance(const Wishes& wishes, double elapsed);
     void draw(Picture& picture, const Wishes& wishes);
     void update_status(const Wishes& wishes);
 

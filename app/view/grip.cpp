@@ -39,7 +39,7 @@ bool Grip::follow(const std::optional<Drag>& drag, Tuning& tuning) {
         return false;
     }
     const std::vector<std::string> anchors = drag_.kind == Drag::Kind::target
-                                                 ? std::vector<std::string>{"target.center"}
+                                                 ? std::vector<std::string>{target_parameter}
                                                  : backdrop.obstacles.at(drag_.number).anchors;
     tuning.shift(anchors, between(std::exchange(held_, drag_.to), drag_.to));
     return !anchors.empty();
