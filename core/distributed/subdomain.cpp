@@ -2,6 +2,7 @@
 
 #include <krene/core/distributed/bisection.hpp>
 #include <krene/core/neighbors/detail/bounds.hpp>
+#include <krene/core/neighbors/sorted_points.hpp>
 #include <krene/core/random.hpp>
 #include <krene/core/runtime.hpp>
 
@@ -76,10 +77,6 @@ void address_ghosts(const Region<Real, D>& region, Real most_margin, const detai
             return lane_bits(peers[k].region.gap(spot.position) < spot.reach + T(peers[k].margin));
         },
         listed);
-}
-
-void invert(const int* order, int count, int* places) {
-    Kokkos::parallel_for("ghosts: places", count, KOKKOS_LAMBDA(int i) { places[order[i]] = i; });
 }
 
 /// Lists the removed rows among the first `remaining`, and the rows after those that stay.
@@ -248,7 +245,7 @@ void Subdomain<Real, D>::note_order(const int* order) {
     order_ = order;
     reserve(sorted_places_, "ghosts: places", spots_.size());
     reserve(sorted_originals_, "ghosts: originals", lists_.size(), lists_.size() / 4);
-    invert(order, owned_ + haunting_.arrivals(), sorted_places_.data());
+    invert_order("ghosts: places", order, owned_ + haunting_.arrivals(), sorted_places_.data());
     permute(sorted_places_.data(), lists_.items(), lists_.size(), sorted_originals_.data());
 }
 

@@ -1,6 +1,7 @@
 #include <krene/core/neighbors/bonds.hpp>
 
 #include <krene/core/error.hpp>
+#include <krene/core/neighbors/sorted_points.hpp>
 
 namespace krene {
 
@@ -9,12 +10,6 @@ namespace {
 /// With room to spare, and for a pack of padding.
 int stride_for(double count) {
     return (static_cast<int>(1.1 * count) / 16 + 2) * 16;
-}
-
-void fill_places(const int* order, int count, int places, bool any_removed, int* sorted_places) {
-    Kokkos::parallel_for(
-        "bonds: clear places", any_removed ? places : 0, KOKKOS_LAMBDA(int i) { sorted_places[i] = -1; });
-    Kokkos::parallel_for("bonds: places", count, KOKKOS_LAMBDA(int i) { sorted_places[order[i]] = i; });
 }
 
 /// The bonds that were carried come first in their new row, in order.
@@ -73,7 +68,10 @@ const int* Bonds<Real>::sorted_places(const Reordering& reordering, int count) {
     }
     make_room(reordering.places, 0);
     reserve(places_, "bonds: places", capacity_.total());
-    fill_places(reordering.order, count, reordering.places, count < reordering.places, places_.data());
+    if (count < reordering.places) {
+        Kokkos::deep_copy(Kokkos::View<int*>(places_.data(), reordering.places), -1);
+    }
+    invert_order("bonds: places", reordering.order, count, places_.data());
     return places_.data();
 }
 

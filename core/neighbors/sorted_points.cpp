@@ -25,4 +25,8 @@ template void check_radius(const Periodicity<float, 3>&, float);
 template void check_radius(const Periodicity<double, 2>&, double);
 template void check_radius(const Periodicity<double, 3>&, double);
 
+void invert_order(const char* label, const int* order, int count, int* places) {
+    Kokkos::parallel_for(label, count, KOKKOS_LAMBDA(int i) { places[order[i]] = i; });
+}
+
 } // namespace krene

@@ -54,4 +54,7 @@ struct SortedPoints {
 template <class Real, int D>
 void check_radius(const Periodicity<Real, D>& periodicity, Real radius);
 
+/// places[order[i]] = i, on the device: where a sort has put each point.
+void invert_order(const char* label, const int* order, int count, int* places);
+
 } // namespace krene
