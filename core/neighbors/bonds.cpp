@@ -39,9 +39,16 @@ void Bonds<Real>::allocate(int states, bool with_shadow) {
     counts_ = decltype(counts_)("bonds: counts", states, capacity_.total());
     partners_ = allocate_view<decltype(partners_)>("bonds: partners", states, capacity_.total(), stride_);
     values_ = allocate_view<decltype(values_)>("bonds: values", states, capacity_.total(), stride_);
-    const std::size_t size = with_shadow ? static_cast<std::size_t>(capacity_.total()) * stride_ : 0;
-    reserve(shadow_, "shadow of the bonds", size);
-    reserve(spare_shadow_, "shadow of the bonds", size);
+    if (with_shadow) {
+        reserve_shadows();
+    }
+}
+
+template <class Real>
+void Bonds<Real>::reserve_shadows() {
+    const std::size_t size = static_cast<std::size_t>(capacity_.total()) * stride_;
+    reserve(shadow_, "bonds: shadow", size);
+    reserve(spare_shadow_, "bonds: spare shadow", size);
 }
 
 template <class Real>
@@ -98,9 +105,9 @@ void Bonds<Real>::widen(int wanted) {
     stride_ = stride_for(wanted);
     Kokkos::resize(partners_, partners_.extent(0), partners_.extent(1), stride_);
     Kokkos::resize(values_, values_.extent(0), values_.extent(1), stride_);
-    const std::size_t size = shadow_.size() > 0 ? static_cast<std::size_t>(capacity_.total()) * stride_ : 0;
-    reserve(shadow_, "shadow of the bonds", size);
-    reserve(spare_shadow_, "shadow of the bonds", size);
+    if (shadow_.size() > 0) {
+        reserve_shadows();
+    }
 }
 
 template <class Real>

@@ -96,6 +96,7 @@ public:
 
 private:
     const int* sorted_places(const Reordering& reordering, int count);
+    void reserve_shadows();
     void widen(int wanted);
 
     Extent capacity_;
