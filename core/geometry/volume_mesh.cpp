@@ -1,5 +1,6 @@
 #include <krene/core/geometry/volume_mesh.hpp>
 
+#include <krene/core/geometry/detail/disjoint_sets.hpp>
 #include <krene/core/geometry/detail/triples.hpp>
 
 #include <algorithm>
@@ -155,23 +156,15 @@ std::vector<BoundaryFace> boundary_faces(const VolumeMesh& mesh) {
 }
 
 std::vector<int> pieces_of(const VolumeMesh& mesh) {
-    std::vector<int> parents(mesh.nodes.size());
-    std::iota(parents.begin(), parents.end(), 0);
-    const auto root = [&](int node) {
-        while (parents[node] != node) {
-            node = parents[node] = parents[parents[node]];
-        }
-        return node;
-    };
+    detail::DisjointSets sets(mesh.nodes.size());
     for (int e = 0; e < mesh.elements(); ++e) {
         for (const int node : mesh.element(e)) {
-            const auto [low, high] = std::minmax({root(node), root(mesh.element(e)[0])});
-            parents[high] = low;
+            sets.join(node, mesh.element(e)[0]);
         }
     }
-    std::vector<int> pieces(parents.size());
+    std::vector<int> pieces(mesh.nodes.size());
     for (int node = 0, count = 0; node < std::ssize(pieces); ++node) {
-        pieces[node] = root(node) == node ? count++ : pieces[root(node)];
+        pieces[node] = sets.find(node) == node ? count++ : pieces[sets.find(node)];
     }
     return pieces;
 }

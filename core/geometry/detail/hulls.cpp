@@ -3,36 +3,14 @@
 
 #include <krene/core/geometry/detail/hulls.hpp>
 
+#include <krene/core/geometry/detail/disjoint_sets.hpp>
 #include <krene/core/geometry/detail/mesh_edges.hpp>
 #include <krene/core/geometry/detail/triples.hpp>
-
-#include <numeric>
 
 namespace krene::detail {
 namespace {
 
 using namespace triples;
-
-class DisjointSets {
-public:
-    explicit DisjointSets(std::size_t size) : parent_(size) { std::iota(parent_.begin(), parent_.end(), 0); }
-
-    int find(int item) {
-        while (parent_[item] != item) {
-            item = parent_[item] = parent_[parent_[item]];
-        }
-        return item;
-    }
-
-    void join(int a, int b) {
-        a = find(a);
-        b = find(b);
-        parent_[std::max(a, b)] = std::min(a, b);
-    }
-
-private:
-    std::vector<int> parent_;
-};
 
 /// Anticlockwise about the edge, seen from its high end.
 void sort_around_edge(const TriangleMesh& mesh, std::vector<EdgeUse>& fan) {
