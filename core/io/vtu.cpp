@@ -27,6 +27,7 @@
 #include <map>
 #include <numeric>
 #include <system_error>
+#include <utility>
 
 namespace krene::io {
 namespace {
@@ -153,26 +154,26 @@ VtuWriter::~VtuWriter() = default;
 
 void VtuWriter::write(const Frame& frame, const std::filesystem::path& path) {
     replace(path, [&](const std::filesystem::path& draft) {
-        if (std::string unused; !encode(frame, &draft, unused)) {
+        if (!encode(frame, &draft)) {
             fail_to_write(path, std::generic_category().message(errno));
         }
     });
 }
 
 std::string VtuWriter::to_text(const Frame& frame) {
-    std::string text;
-    if (!encode(frame, nullptr, text)) {
+    std::optional<std::string> text = encode(frame, nullptr);
+    if (!text) {
         throw std::bad_alloc();
     }
-    return text;
+    return std::move(*text);
 }
 
-bool VtuWriter::encode(const Frame& frame, const std::filesystem::path* path, std::string& text) {
+std::optional<std::string> VtuWriter::encode(const Frame& frame, const std::filesystem::path* path) {
     const vtkNew<vtkPoints> points;
     points->SetData(view_of(frame.points));
     const vtkIdType count = points->GetNumberOfPoints();
     if (count >= std::numeric_limits<vtkTypeInt32>::max()) {
-        throw RunError("one rank's part of a frame holds fewer than 2^31 points");
+        throw RunError("one rank's part of a frame must hold fewer than 2^31 points");
     }
     if (!frame.cells && (!vertices_ || vertices_->grid->GetNumberOfCells() != count)) {
         vertices_.reset(); // First, so that two never coexist.
@@ -192,8 +193,7 @@ bool VtuWriter::encode(const Frame& frame, const std::filesystem::path* path, st
     writer->SetFileName(path != nullptr ? path->c_str() : nullptr);
     errno = 0;
     writer->Write();
-    text = writer->GetOutputString();
-    return writer->wrote_everything();
+    return writer->wrote_everything() ? std::optional(writer->GetOutputString()) : std::nullopt;
 }
 
 std::string index_of_parts(const Frame& frame, const std::vector<std::string>& files) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace krene::io {
@@ -27,8 +28,8 @@ public:
 private:
     struct Vertices;
 
-    /// Returns whether all was written.
-    bool encode(const Frame& frame, const std::filesystem::path* path, std::string& text);
+    /// The text, which is empty if it went to `path` instead. Nothing unless all was written.
+    std::optional<std::string> encode(const Frame& frame, const std::filesystem::path* path);
 
     std::unique_ptr<Vertices> vertices_;
 };
