@@ -12,8 +12,6 @@ namespace krene {
 template <class Record>
 class History {
 public:
-    using Storage = Kokkos::View<Record***, Kokkos::LayoutRight>;
-
     History() = default;
     History(const std::string& label, int depth, Extent extent) { reset(label, depth, extent); }
 
@@ -35,11 +33,10 @@ public:
         return Kokkos::View<Record*>(records_.data() + static_cast<std::size_t>(step % depth()) * size, size);
     }
 
-    /// Indexed by step modulo depth, world and item.
-    [[nodiscard]] const Storage& storage() const { return records_; }
-
 private:
-    Storage records_;
+    using Storage = Kokkos::View<Record***, Kokkos::LayoutRight>;
+
+    Storage records_; ///< By step modulo depth, world and item.
 };
 
 } // namespace krene

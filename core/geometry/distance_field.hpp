@@ -34,10 +34,6 @@ public:
 
     [[nodiscard]] std::size_t bytes() const;
 
-    /// In pitches: the distance less this is negative on every triangle. The worst case is a speck in the middle of a
-    /// cell, sqrt(D) / 2 from every corner, and the rest is for rounding.
-    static constexpr double least_skin = D == 2 ? 0.71 : 0.87;
-
 private:
     std::shared_ptr<const detail::DistanceSamples> samples_;
     Kokkos::View<const float*> coarse_;

@@ -6,7 +6,6 @@
 #include <krene/core/io/output_folder.hpp>
 #include <krene/core/io/vtu.hpp>
 
-#include <cstdint>
 #include <future>
 #include <string>
 #include <vector>

@@ -8,7 +8,6 @@
 #include <fnmatch.h>
 #include <sys/file.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 #include <fstream>

@@ -346,11 +346,6 @@ TreeIndex<Real, D> KdTree<Real, D>::index(Real radius) const {
     return result;
 }
 
-template <class Real, int D>
-std::size_t KdTree<Real, D>::allocated_bytes() const {
-    return bytes_of(columns_, order_, siblings_);
-}
-
 template class KdTree<float, 2>;
 template class KdTree<float, 3>;
 template class KdTree<double, 2>;

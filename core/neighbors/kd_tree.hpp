@@ -30,8 +30,6 @@ public:
     /// Throws InputError if the radius is negative, is not finite, or is over half of a period.
     [[nodiscard]] TreeIndex<Real, D> index(Real radius = 0) const;
 
-    [[nodiscard]] std::size_t allocated_bytes() const;
-
 private:
     void lay_out(Extent extent);
 

@@ -2,8 +2,6 @@
 
 #include <krene/core/block.hpp>
 
-#include <cstddef>
-
 namespace krene {
 
 /// Coordinates, one contiguous array per axis.

@@ -14,6 +14,13 @@ namespace {
 
 constexpr double pitch = 0.03;
 constexpr double band = 8 * pitch;
+
+/// In pitches: the distance less this is negative on every triangle. The worst case is a speck in the middle of a
+/// cell, sqrt(D) / 2 from every corner, and the rest is for rounding.
+constexpr double least_skin(int dimensions) {
+    return dimensions == 2 ? 0.71 : 0.87;
+}
+
 const Box brick{{-0.9, -0.6, -0.7}, {0.8, 0.7, 0.6}};
 
 static_assert(std::is_trivially_copyable_v<DistanceGrid<float, 3>>);
@@ -66,7 +73,7 @@ void expect_distances(const DistanceField<Real, D>& field, const Exact& exact, d
         const double expected = exact(point);
         const double found = distance_at(field, point);
         if (std::abs(expected) <= band) {
-            ASSERT_NEAR(found, expected, field.least_skin * pitch);
+            ASSERT_NEAR(found, expected, least_skin(D) * pitch);
         } else {
             const double magnitude = expected < 0 ? -found : found;
             ASSERT_LE(magnitude, std::abs(expected) + 0.05 * pitch);
@@ -187,7 +194,7 @@ TEST(DistanceField, IsBelowTheLeastSkinOnEveryTriangleAndNeedsNearlyAllOfIt) {
             }
         }
     }
-    constexpr double skin = DistanceField<float, 3>::least_skin * 0.1;
+    constexpr double skin = least_skin(3) * 0.1;
     EXPECT_LT(greatest, skin);
     EXPECT_GT(greatest, 0.95 * skin);
 }

@@ -113,10 +113,10 @@ TEST(History, APassGivesTheSameAtAnyDepthAndADeepOneKeepsEveryStep) {
     History<double> deep("deep", 11, extent);
     EXPECT_EQ(run_recurrence(shallow, 10), run_recurrence(deep, 10));
 
-    const auto kept = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, deep.storage());
     for (int step = 0; step <= 10; ++step) {
+        const std::vector<double> kept = on_host(deep[step]);
         for (int world = 0; world < extent.worlds; ++world) {
-            EXPECT_EQ(kept(step, world, 18), (1 << step) * (1 + world) - world);
+            EXPECT_EQ(kept[world * extent.per_world + 18], (1 << step) * (1 + world) - world);
         }
     }
 }

@@ -3,6 +3,7 @@
 #include <krene/core/math/detail/pack.hpp>
 
 #include <array>
+#include <cstdint>
 #include <cstring>
 
 namespace krene::detail {

@@ -12,7 +12,6 @@
 #pragma GCC diagnostic pop
 
 #include <bit>
-#include <cstdint>
 
 namespace krene::detail {
 

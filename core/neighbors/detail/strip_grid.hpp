@@ -2,8 +2,6 @@
 
 #include <krene/core/math/vec.hpp>
 
-#include <cstdint>
-
 namespace krene::detail {
 
 /// Space cut into rows along x, a radius across or half of one. A row is cut into strips, and a strip into thin bins.
