@@ -40,7 +40,7 @@ void pack(const Columns& columns, int count, Rows rows, std::uint32_t* buffer) {
 
 void copy_rows(const Columns& columns, int count, Rows from, Rows to) {
     Kokkos::parallel_for(
-        "copy rows", count, KOKKOS_LAMBDA(int k) {
+        "route: copy rows", count, KOKKOS_LAMBDA(int k) {
             for (const Column& column : columns.components) {
                 fetch_ahead(column, to, k, count);
                 const std::uint32_t* const source = column.words + from[k] * column.width;

@@ -100,13 +100,13 @@ Subdomain<Real, D>::Subdomain(Ranks ranks, const Triple& size, const Periodicity
       rounding_(16 * std::numeric_limits<Real>::epsilon() * Real(sqrt(norm_squared(vec<double, D>(size))))),
       regions_(ranks.size(), Region<Real, D>::of({{}, size}, size, periodicity)), margins_(ranks.size()),
       migration_(ranks, mpi_reads_the_device()), haunting_(ranks, mpi_reads_the_device()) {
-    reserve(peers_, "peers", ranks.size());
+    reserve(peers_, "subdomain: peers", ranks.size());
 }
 
 template <class Real, int D>
 Spot<Real, D>* Subdomain<Real, D>::spots(int count) {
     if (spots_.extent_int(0) < max(count, 1)) {
-        Kokkos::View<Spot<Real, D>*> more("spots", count + count / 8 + 1);
+        Kokkos::View<Spot<Real, D>*> more("subdomain: spots", count + count / 8 + 1);
         Kokkos::deep_copy(Kokkos::subview(more, Kokkos::make_pair(std::size_t{0}, spots_.size())), spots_);
         spots_ = more;
     }
@@ -132,7 +132,7 @@ Points<Real, D> Subdomain<Real, D>::exchange(int count, Real most_reach, const M
     note(census);
     migrate(make_room);
     add_ghosts(most_reach, make_room);
-    reserve(positions_, "positions", D * spots_.size());
+    reserve(positions_, "subdomain: positions", D * spots_.size());
     const Points<Real, D> points(positions_.data(), owned_ + haunting_.arrivals());
     copy_positions(spots_.data(), points);
     return points;

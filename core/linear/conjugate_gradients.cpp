@@ -33,21 +33,22 @@ struct ConjugateGradients::State {
 
     State(const Pattern& pattern, int axes, const std::vector<Triple>& nodes)
         : space(pattern, axes, nodes), dimensions(axes), size(pattern.rows() * axes),
-          order(to_device("clusters", space.order())), cluster_of(to_device("clusters by node", space.cluster_of())),
-          shapes("coarse motions", space.shapes().size()), inverse_diagonal("inverse diagonal", size),
-          coarse("coarse residual", space.clusters() * space.motions()), solution("solution", size),
-          residual("residual", size), direction("search direction", size), scratch("conjugate gradients", size),
-          sum("dot product", blocks_of<double>({size})) {
+          order(to_device("CG: clusters", space.order())),
+          cluster_of(to_device("CG: clusters by node", space.cluster_of())),
+          shapes("CG: coarse motions", space.shapes().size()), inverse_diagonal("CG: inverse diagonal", size),
+          coarse("CG: coarse residual", space.clusters() * space.motions()), solution("CG: solution", size),
+          residual("CG: residual", size), direction("CG: search direction", size), scratch("CG: scratch", size),
+          sum("CG: dot product", blocks_of<double>({size})) {
         const Pattern whole = pattern.expanded(axes);
-        starts = to_device("row starts", whole.starts);
-        columns = to_device("columns", whole.columns);
+        starts = to_device("CG: row starts", whole.starts);
+        columns = to_device("CG: columns", whole.columns);
     }
 
     /// Unlike KokkosBlas::dot, it has the same bits on any number of threads.
     double dot(const double* a, const double* b) {
         const auto partials = sum.partials();
         for_each_block<double>(
-            "dot product", {size}, KOKKOS_LAMBDA(const Block<double>& block) {
+            "CG: dot product", {size}, KOKKOS_LAMBDA(const Block<double>& block) {
                 partials[block] = sum_of_lanes(select(block.active(), block.load(a) * block.load(b), Lanes<double>(0)));
             });
         return sum.collect()[0];
@@ -57,7 +58,7 @@ struct ConjugateGradients::State {
         const Crs a = matrix;
         double* const inverse = inverse_diagonal.data();
         Kokkos::parallel_for(
-            "invert diagonal", size, KOKKOS_LAMBDA(int row) {
+            "CG: invert diagonal", size, KOKKOS_LAMBDA(int row) {
                 int entry = a.graph.row_map(row);
                 while (a.graph.entries(entry) != row) {
                     ++entry;
@@ -80,7 +81,7 @@ struct ConjugateGradients::State {
         double* const small = coarse.data();
         double* const to = scratch.data();
         Kokkos::parallel_for(
-            "restrict", space.clusters(), KOKKOS_LAMBDA(int cluster) {
+            "CG: restrict", space.clusters(), KOKKOS_LAMBDA(int cluster) {
                 Vec<double, 6> total{};
                 for (int place = cluster * run; place < min(cluster * run + run, n / d); ++place) {
                     for (int row = nodes[place] * d; row < nodes[place] * d + d; ++row) {
@@ -95,7 +96,7 @@ struct ConjugateGradients::State {
         space.solve({on_host.data(), on_host.size()});
         Kokkos::deep_copy(coarse, on_host);
         Kokkos::parallel_for(
-            "prolong", n / d, KOKKOS_LAMBDA(int node) {
+            "CG: prolong", n / d, KOKKOS_LAMBDA(int node) {
                 Vec<double, 6> amounts{};
                 for (int j = 0; j < 6; ++j) {
                     amounts[j] = j < m ? small[homes[node] * m + j] : 0;
@@ -108,7 +109,7 @@ struct ConjugateGradients::State {
 
     /// y = a x + b y
     void combine(double a, const double* x, double b, double* y) const {
-        Kokkos::parallel_for("combine", size, KOKKOS_LAMBDA(int i) { y[i] = a * x[i] + b * y[i]; });
+        Kokkos::parallel_for("CG: combine", size, KOKKOS_LAMBDA(int i) { y[i] = a * x[i] + b * y[i]; });
     }
 };
 
@@ -121,7 +122,7 @@ bool ConjugateGradients::prepare(const MatrixValues& values, std::span<const dou
                                  std::span<const char> fixed) {
     State& s = *state_;
     const Crs::values_type entries(const_cast<double*>(values.on_device), s.columns.size());
-    s.matrix = Crs("matrix", s.size, s.size, s.columns.extent_int(0), entries, s.starts, s.columns);
+    s.matrix = Crs("CG: matrix", s.size, s.size, s.columns.extent_int(0), entries, s.starts, s.columns);
     s.invert_diagonal();
     const bool is_definite = s.space.factorise(values.on_host, positions, fixed);
     copy_to(s.shapes, s.space.shapes().data());
