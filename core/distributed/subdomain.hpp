@@ -37,8 +37,7 @@ struct Peer {
 /// 2. `exchange` hands each particle to the rank whose region it is about to enter, and then appends ghosts: copies of
 ///    the other ranks' particles nearby.
 /// 3. The model sorts them all and runs its passes on them all. Where a pass reads what an earlier one summed,
-/// `refresh`
-///    first gives the ghosts their owners' values.
+///    `refresh` first gives the ghosts their owners' values.
 /// 4. `drop_ghosts` leaves only the rank's own particles.
 template <class Real, int D>
 class Subdomain {

@@ -45,8 +45,9 @@ bool is_thin(const TriangleMesh& mesh, const DistanceGrid<double, D>& grid, doub
 template <int D>
 SampledMesh sampled(const RepairedMesh& surface, double spacing, const std::optional<Box>& clip) {
     const auto field = std::make_shared<const DistanceField<double, D>>(surface, spacing / 3, 2 * spacing, clip);
-    const bool thick = field->has_inside() && surface.closed_triangles % surface.mesh.triangles.size() == 0 &&
-                       !is_thin(surface.mesh, field->on_host(), 0.75 * spacing, clip);
+    const bool is_mixed = surface.closed_triangles > 0 && surface.closed_triangles < surface.mesh.triangles.size();
+    const bool thick =
+        field->has_inside() && !is_mixed && !is_thin(surface.mesh, field->on_host(), 0.75 * spacing, clip);
     // A spacing and a half across, a sheet holds a layer of wall particles at any angle.
     return {in_three(field->on_host()),
             in_three(field->on_device()),

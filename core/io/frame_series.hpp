@@ -15,7 +15,8 @@ namespace krene::io {
 /// NAME.pvd and its frames, NAME/000000.vtu onward, written on a background thread while the caller computes.
 ///
 /// There is one Frame, to spare memory, so the caller waits only if it wants the next before the last is written.
-/// A failure to write is thrown, as RunError, by the next `vacant_frame` or `finish`.
+/// A failure to write is thrown, as RunError, by the next `vacant_frame` or `finish`. Nothing waits for the disk, so
+/// a frame outlasts the process, but the latest may not outlast the machine.
 ///
 /// Several ranks write at once instead. Each encodes its own piece, and its writer appends one piece at a time, so no
 /// rank holds the whole frame. Several writers make NAME/000000-0.vtu onward, and NAME/000000.pvtu to list them.
@@ -28,7 +29,7 @@ public:
     /// The names that a series writes, as OutputFolder wants them.
     static std::vector<std::string> files(const std::string& name);
 
-    /// The frame to fill, once the last one is on disk.
+    /// The frame to fill, once the last one is written.
     Frame& vacant_frame();
 
     /// Starts to write the frame that was filled.
@@ -37,7 +38,7 @@ public:
     /// Waits for the last frame.
     void finish();
 
-    /// Of the frames on disk. Call it after `vacant_frame` or `finish`.
+    /// Of the frames written. Call it after `vacant_frame` or `finish`.
     [[nodiscard]] const std::vector<double>& times() const { return times_; }
 
 private:
