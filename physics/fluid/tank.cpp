@@ -1,7 +1,6 @@
 #include <krene/physics/fluid/tank.hpp>
 
 #include <krene/autodiff/by_duals.hpp>
-#include <krene/core/scan.hpp>
 
 #include <fmt/core.h>
 
@@ -19,25 +18,13 @@ Vec<double, 3> in_three(const Vec<double, D>& vector) {
     return vec<double, 3>(joined(vector, Vec<double, 1>{}));
 }
 
-/// Lists the particles that are in no sink, and returns their number.
+/// Selects the particles that are in no sink.
 template <class Real, int D>
-int list_kept(const Obstacles<Real, D>& sinks, int count, const Particle<Real, D>* particles,
-              const Kokkos::View<int*>& places, int* kept) {
-    for_each_block<Real>(
-        "sinks: mark", {count}, KOKKOS_LAMBDA(const Block<Real>& block) {
-            const unsigned inside = lane_bits(sinks.proximity(block.load(particles).position).distance < Real(0));
-            for (int lane = 0; lane < block.count; ++lane) {
-                places(block.first + lane) = static_cast<int>(~inside >> lane & 1U);
-            }
+void select_kept(const Obstacles<Real, D>& sinks, int count, const Particle<Real, D>* particles, Selection& kept) {
+    kept.select<Real>(
+        "sinks: kept", count, 1, KOKKOS_LAMBDA(const Block<Real>& block, int) {
+            return ~lane_bits(sinks.proximity(block.load(particles).position).distance < Real(0));
         });
-    const int remaining = exclusive_scan("sinks: scan", places, count + 1);
-    Kokkos::parallel_for(
-        "sinks: list", remaining < count ? count : 0, KOKKOS_LAMBDA(int i) {
-            if (places(i + 1) > places(i)) {
-                kept[places(i)] = i;
-            }
-        });
-    return remaining;
 }
 
 template <class Real, int D>
@@ -205,11 +192,9 @@ template <class Real, int D>
 void Tank<Real, D>::drain() {
     const Obstacles<Real, D> sinks{sinks_.data(), sinks_.extent_int(0), periodicity_of<Real, D>(stage_.domain)};
     const int count = particles_.sources();
-    reserve(places_, "sinks: places", particles_.capacity().total() + 1);
-    reserve(kept_, "sinks: kept", particles_.capacity().total() + 1);
-    if (const int remaining = list_kept(sinks, count, particles_.field(slots_.from).values, places_, kept_.data());
-        remaining < count) {
-        particles_.keep_only(kept_.data(), remaining);
+    select_kept(sinks, count, particles_.field(slots_.from).values, kept_);
+    if (kept_.size() < count) {
+        particles_.keep_only(kept_.items(), kept_.size());
     }
 }
 

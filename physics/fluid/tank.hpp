@@ -1,5 +1,6 @@
 #pragma once
 
+#include <krene/core/selection.hpp>
 #include <krene/physics/bodies/bodies.hpp>
 #include <krene/physics/fluid/checks.hpp>
 #include <krene/physics/fluid/contact.hpp>
@@ -108,8 +109,7 @@ private:
     std::vector<Poured> poured_;
 
     Kokkos::View<Solid<Real, D>*> sinks_;
-    Kokkos::View<int*> places_;
-    Kokkos::View<int*> kept_;
+    Selection kept_;
 
     Bodies<D> bodies_;
     Kokkos::View<Solid<Real, D>*> body_solids_;
