@@ -36,8 +36,8 @@ Worlds<Real, D>::Worlds(Definition definition, int worlds)
                   visit(vec<double, D>(start_.boid(id).position));
               }
           },
-          solver_.boids().extent(), settings()),
-      flock_probes_(definition_, solver_.boids().extent()), weights_(worlds) {
+          solver_.boids().capacity(), settings()),
+      flock_probes_(definition_, solver_.boids().capacity()), weights_(worlds) {
     for (std::size_t k = 0; k < weight_names.size(); ++k) {
         const double weight = definition_.flock.weights[k];
         settings().declare({key_of_weight(k), 1, weight > 0}, {weight});

@@ -1,6 +1,5 @@
 #include <krene/physics/sph/solver.hpp>
 
-#include <krene/core/error.hpp>
 #include <krene/physics/sph/defaults.hpp>
 
 #include <limits>
@@ -51,11 +50,10 @@ void find_extremes(Extent extent, const Particle<Real, D>* particles,
 
 template <class Real, int D>
 Solver<Real, D>::Solver(const Problem& problem, const Layout& layout, int most_places)
-    : extent_{problem.plan.definition.ranks.are_several() ? 0 : static_cast<int>(problem.plan.particle_limit),
-              problem.batch.value_or(1)},
-      bytes_(bytes_each(problem.plan.definition)),
-      shadow_blocks_(blocks_of<Real>(
-          {std::max({extent_.per_world, static_cast<int>(problem.plan.wall_particles), most_places}), extent_.worlds})),
+    : tank_(problem.plan.definition, layout, tank_setup(problem, layout)), bytes_(bytes_each(problem.plan.definition)),
+      shadow_blocks_(
+          blocks_of<Real>({std::max({capacity().per_world, static_cast<int>(problem.plan.wall_particles), most_places}),
+                           capacity().worlds})),
       has_walls_(problem.plan.wall_particles > 0),
       kernel_(normalised_kernel(problem.plan.definition, layout.lattice()).template as<Real>()),
       tait_{problem.plan.definition.sph.exponent}, density_method_(problem.plan.definition.sph.density_method),
@@ -67,29 +65,28 @@ Solver<Real, D>::Solver(const Problem& problem, const Layout& layout, int most_p
                                    problem.plan.definition.walls.restitution.value(),
                                    clearance_of(problem.plan.definition)),
              actuators_.data(), actuators_.extent_int(0)},
-      walls_(problem.plan.definition, layout, extent_.worlds, kernel_.radius),
-      coefficients_("coefficients", extent_.worlds), drives_("drives", extent_.worlds),
-      tank_(problem.plan.definition, layout, tank_setup(problem, layout)),
-      extremes_("extremes", blocks_of<Real>(extent_)) {
+      walls_(problem.plan.definition, layout, capacity().worlds, kernel_.radius),
+      coefficients_("coefficients", capacity().worlds), drives_("drives", capacity().worlds),
+      extremes_("extremes", blocks_of<Real>(capacity())) {
     allocate(2, 0);
 }
 
 template <class Real, int D>
 void Solver<Real, D>::allocate(int states, int records) {
     tank_.allocate(states, records);
-    samples_.reset("samples", records + 1, extent_);
+    samples_.reset("samples", records + 1, capacity());
     wall_samples_.reset("wall samples", records + 1, walls_.extent());
-    drifted_.reset("drifted particles", records, extent_);
-    sums_.reset("sums", records, extent_);
+    drifted_.reset("drifted particles", records, capacity());
+    sums_.reset("sums", records, capacity());
     wall_sums_.reset("wall sums", records, walls_.extent());
     shadows_ = {};
     if (records > 0) {
         walls_.allocate_shadows();
-        reserve(shadows_.drifted, "shadow of the drifted particles", extent_.total());
-        reserve(shadows_.samples, "shadow of the samples", extent_.total());
+        reserve(shadows_.drifted, "shadow of the drifted particles", capacity().total());
+        reserve(shadows_.samples, "shadow of the samples", capacity().total());
         reserve(shadows_.wall_samples, "shadow of the wall samples", walls_.extent().total());
         shadows_.coefficients = {"shadow of the coefficients", shadow_blocks_};
-        shadows_.drives = {"shadow of the drives", blocks_of<Real>(extent_)};
+        shadows_.drives = {"shadow of the drives", blocks_of<Real>(capacity())};
     }
 }
 
@@ -109,16 +106,15 @@ auto Solver<Real, D>::bytes_each(const Definition& definition) -> Bytes {
 template <class Real, int D>
 Batch::Footprint Solver<Real, D>::footprint() const {
     const auto bytes = [&](std::size_t per_fluid, std::size_t per_wall) {
-        return static_cast<std::int64_t>(per_fluid * extent_.total() + per_wall * walls_.extent().total());
+        return static_cast<std::int64_t>(per_fluid * capacity().total() + per_wall * walls_.extent().total());
     };
     constexpr std::size_t particle = sizeof(Particle<Real, D>);
     constexpr std::size_t sample = sizeof(FluidSample<Real, D>);
-    const Bytes& each = bytes_;
     constexpr std::size_t seeds = 8 * sizeof(Real);
     constexpr std::size_t partials = sizeof(Coefficients<Real, D>) + sizeof(Drive<Real, D>) + sizeof(Extremes<Real>);
-    return {.fixed = bytes(each.fluid + 2 * particle + sample + seeds + 8, each.wall + sample + seeds) +
+    return {.fixed = bytes(bytes_.fluid + 2 * particle + sample + seeds + 8, bytes_.wall + sample + seeds) +
                      static_cast<std::int64_t>(partials * shadow_blocks_.total() + tank_.particles().list_bytes()),
-            .per_state = bytes(each.state, 0),
+            .per_state = bytes(bytes_.state, 0),
             .per_record = bytes(particle + sample + per_particle * sizeof(Real), sample + sizeof(Smoothed<Real, D>))};
 }
 
@@ -146,9 +142,8 @@ void Solver<Real, D>::prepare(Slots slots, const typename Tank<Real, D>::Step& s
 /// Only a run without records gains particles.
 template <class Real, int D>
 void Solver<Real, D>::make_room() {
-    if (const Extent capacity = tank_.particles().capacity(); capacity.per_world > extent_.per_world) {
-        extent_ = capacity;
-        samples_.reset("samples", 1, extent_);
+    if (capacity().per_world > samples_.extent().per_world) {
+        samples_.reset("samples", 1, capacity());
     }
     if (walls_.extent().per_world > wall_samples_.extent().per_world) {
         wall_samples_.reset("wall samples", 1, walls_.extent());

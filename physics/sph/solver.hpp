@@ -128,7 +128,7 @@ private:
         const Field<Particle<Real, D>> drifted{slots.record ? drifted_[*slots.record].data() : after.values,
                                                shadows_.drifted.data()};
         const auto kept = [&](Kept sum) -> Real* {
-            return slots.record ? &sums_[*slots.record].data()[0][0] + std::size_t{sum} * extent_.total() : nullptr;
+            return slots.record ? &sums_[*slots.record].data()[0][0] + std::size_t{sum} * capacity().total() : nullptr;
         };
         Real* const kept_at_walls = slots.record ? reinterpret_cast<Real*>(wall_sums_[*slots.record].data()) : nullptr;
         const Momentum<Real> momentum{kernel_};
@@ -143,10 +143,11 @@ private:
                    Mutual(momentum, kept(fluid_force)), Across(f.walls, f.wall_samples, momentum, kept(wall_force))));
     }
 
+    [[nodiscard]] Extent capacity() const { return tank_.particles().capacity(); }
     [[nodiscard]] NearWall<Real, D> near_wall() const;
     void make_room();
 
-    Extent extent_; ///< The particles' capacity.
+    Tank<Real, D> tank_;
     Bytes bytes_;
     Extent shadow_blocks_;
     bool has_walls_;
@@ -160,7 +161,6 @@ private:
 
     Kokkos::View<Coefficients<Real, D>*> coefficients_;
     Kokkos::View<Drive<Real, D>*> drives_;
-    Tank<Real, D> tank_;
     PerWorld<Extremes<Real>> extremes_;
 
     // By record. The samples have one step more, for steps that keep no record.
