@@ -5,7 +5,6 @@
 
 #include <functional>
 #include <limits>
-#include <vector>
 
 namespace krene::sph {
 
@@ -44,10 +43,13 @@ public:
 
     void for_each_fluid(const std::function<void(const FluidPoint&)>& visit) const;
 
-    /// Only those at which `beyond` is at most zero. It changes by no more than its argument does.
+    /// A region, by how far beyond it a point lies. That changes by no more than the point does.
     using Distance = std::function<double(const Point&)>;
-    void for_each_wall(const std::function<void(const WallPoint&)>& visit, const Distance& beyond = nowhere) const;
-    static double nowhere(const Point& /*point*/) { return std::numeric_limits<double>::lowest(); }
+    static double everywhere(const Point& /*point*/) { return std::numeric_limits<double>::lowest(); }
+    static double nowhere(const Point& /*point*/) { return std::numeric_limits<double>::max(); }
+
+    /// Only those at which `beyond` is at most zero.
+    void for_each_wall(const std::function<void(const WallPoint&)>& visit, const Distance& beyond) const;
 
     /// In the body's frame, on a lattice that fits its bounding box.
     void for_each_body_wall(std::size_t body, const std::function<void(const WallPoint&)>& visit) const;
@@ -66,7 +68,7 @@ private:
     [[nodiscard]] WallPoint wall_point(const Cell& cell) const;
     bool for_each_body_cell(std::size_t body, const std::function<bool(const Point&)>& visit) const;
     [[nodiscard]] double outside_shell(double distance) const;
-    void for_each_wall_cell(const Visit& visit, const Distance& beyond = nowhere) const;
+    void for_each_wall_cell(const Visit& visit, const Distance& beyond = everywhere) const;
 
     const Definition& definition_;
     int layers_; ///< Of wall particles.

@@ -36,8 +36,7 @@ template <class Real, int D>
 WallParticles<Real, D>::WallParticles(const Definition& definition, const Layout& layout, int worlds, Real radius)
     : layout_(layout), extent_{0, worlds}, hash_(radius, periodicity_of<Real, D>(definition.domain)),
       moves_("moves of the bodies", definition.bodies.size() + worlds) {
-    lay_out(
-        [&](const Layout::Point& point) { return (definition.ranks.are_several() ? -1 : 1) * Layout::nowhere(point); });
+    lay_out(definition.ranks.are_several() ? Layout::nowhere : Layout::everywhere);
 }
 
 template <class Real, int D>
