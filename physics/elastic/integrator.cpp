@@ -26,7 +26,7 @@ Motion Integrator::advance(std::int64_t step, const Motion& before, const Vector
     if (step == 0) {
         Motion start = zero();
         if (!problem.definition.time) {
-            start.now = {equilibrium(system_, values, &effort_), values};
+            start.now = {equilibrium(system_, values), values};
             return start;
         }
         start.now.a = problem.unloaded;
@@ -41,7 +41,7 @@ Motion Integrator::advance(std::int64_t step, const Motion& before, const Vector
     const Inertia inertia{k.inertia,
                           base + k.rate / k.inertia * (k.last * before.velocity + k.earlier * before.earlier_velocity)};
     try {
-        const Vector x = equilibrium(system_, before.now, values, inertia, &effort_);
+        const Vector x = equilibrium(system_, before.now, values, inertia);
         return {{x, values}, k.rate * (x - base), before.now.x, before.velocity, k.inertia * (x - inertia.target)};
     } catch (const RunError& error) {
         throw RunError(fmt::format("at step {} (t = {:.6g} s): {}", step,

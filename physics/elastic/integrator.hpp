@@ -32,8 +32,6 @@ public:
     [[nodiscard]] std::int64_t steps() const;
     std::vector<Motion> run(const Vector& values, int most);
 
-    [[nodiscard]] const Effort& effort() const { return effort_; }
-
 private:
     /// A rate of change is rate (y - last y_last - earlier y_earlier).
     struct Weights {
@@ -46,7 +44,6 @@ private:
     [[nodiscard]] Weights weights(std::int64_t step) const;
 
     System& system_;
-    Effort effort_;
 };
 
 } // namespace krene::elastic

@@ -17,8 +17,8 @@ namespace {
 /// best point does the search go back to it and backtrack (Chamberlain and others 1982).
 class Minimiser {
 public:
-    Minimiser(System& system, const Vector& values, const Inertia& inertia, Effort& effort)
-        : system_(system), problem_(system.problem()), values_(values), inertia_(inertia), effort_(effort) {}
+    Minimiser(System& system, const Vector& values, const Inertia& inertia)
+        : system_(system), problem_(system.problem()), values_(values), inertia_(inertia) {}
 
     /// Starts from the better of the two.
     std::optional<Vector> from(const Vector& start, const Vector& guess) {
@@ -30,7 +30,6 @@ public:
         Point best = now;
         for (int iteration = 0, uphill = 0; iteration < (inertia_.factor > 0 ? 200 : 40) && now.is_valid();
              ++iteration) {
-            ++effort_.iterations;
             const bool is_settling = take_chord(now);
             if (!is_settling && !take_newton(now)) {
                 return std::nullopt;
@@ -91,7 +90,6 @@ private:
         factorised_at_ = point.x;
         shift_ = 0;
         for (int tries = 0; tries < 16; ++tries, shift_ = std::max(6 * shift_, least_shift)) {
-            ++effort_.factorisations;
             point.step = -point.gradient;
             if (system_.factorise({point.x, values_}, inertia_.factor + shift_) &&
                 system_.solve(point.step, std::clamp(progress, 1e-4, 1e-3))) {
@@ -144,7 +142,6 @@ private:
     const Problem& problem_;
     const Vector& values_;
     const Inertia& inertia_;
-    Effort& effort_;
     Vector factorised_at_;
     double shift_ = 0;
     double last_length_ = 0; ///< Of the last step, if it was taken whole.
@@ -163,9 +160,7 @@ constexpr const char* unstable = "the Hessian is not positive definite: the body
 
 } // namespace
 
-Vector equilibrium(System& system, const Setting& start, const Vector& end, const Inertia& inertia, Effort* effort) {
-    Effort unused;
-    Effort& spent = effort != nullptr ? *effort : unused;
+Vector equilibrium(System& system, const Setting& start, const Vector& end, const Inertia& inertia) {
     const double longest = inertia.factor > 0 ? 1 : 1.0 / system.problem().definition.solver.load_steps;
     Setting now = start;
     double done = 0;
@@ -173,11 +168,10 @@ Vector equilibrium(System& system, const Setting& start, const Vector& end, cons
     for (int failures = 0; done < 1;) {
         const double next = done + stride > 1 - 1e-9 ? 1 : done + stride;
         const Vector values = next == 1 ? end : Vector(start.a + next * (end - start.a));
-        if (auto x = Minimiser(system, values, inertia, spent).from(now.x, predicted(system, now, values, inertia))) {
+        if (auto x = Minimiser(system, values, inertia).from(now.x, predicted(system, now, values, inertia))) {
             now = {std::move(*x), values};
             stride = std::min(2 * (next - done), longest);
             done = next;
-            ++spent.load_steps;
         } else if (stride = (next - done) / 4; ++failures > 20 || stride < 1e-7 || start.a == end) {
             throw RunError(
                 inertia.factor > 0
@@ -190,9 +184,9 @@ Vector equilibrium(System& system, const Setting& start, const Vector& end, cons
     return now.x;
 }
 
-Vector equilibrium(System& system, const Vector& values, Effort* effort) {
+Vector equilibrium(System& system, const Vector& values) {
     const Setting rest{Vector::Zero(system.size()), system.problem().unloaded};
-    return values == rest.a ? rest.x : equilibrium(system, rest, values, {}, effort);
+    return values == rest.a ? rest.x : equilibrium(system, rest, values);
 }
 
 void factorise_stable(System& system, const Setting& at, double shift) {

@@ -10,19 +10,12 @@ struct Inertia {
     Vector target{};
 };
 
-struct Effort {
-    std::int64_t iterations = 0;
-    std::int64_t factorisations = 0;
-    std::int64_t load_steps = 0;
-};
-
 /// Follows a stable equilibrium from `start` to the values `end`, by Newton's method in as many steps as it takes, and
 /// returns its coordinates. Throws RunError if it cannot.
-Vector equilibrium(System& system, const Setting& start, const Vector& end, const Inertia& inertia = {},
-                   Effort* effort = nullptr);
+Vector equilibrium(System& system, const Setting& start, const Vector& end, const Inertia& inertia = {});
 
 /// From rest.
-Vector equilibrium(System& system, const Vector& values, Effort* effort = nullptr);
+Vector equilibrium(System& system, const Vector& values);
 
 /// Factorises the exact Hessian at an equilibrium and solves. Both throw RunError if it is not a stable one.
 void factorise_stable(System& system, const Setting& at, double shift = 0);
