@@ -2,6 +2,7 @@
 
 #include <krene/core/error.hpp>
 #include <krene/physics/linkage/dynamics.hpp>
+#include <krene/physics/particles/checker.hpp>
 
 #include <fmt/core.h>
 
@@ -11,13 +12,11 @@
 namespace krene::search {
 namespace {
 
-using linkage::require_range;
-
 /// The defaults follow the figure's size, and not the step, so that a shorter step simulates the same creature.
 void complete(Behavior& behavior, const linkage::Plan& body) {
-    require_range("behavior.pairs", behavior.pairs, GenomeLayout::min_pairs, GenomeLayout::max_pairs);
+    Checker::check_range("behavior.pairs", behavior.pairs, GenomeLayout::min_pairs, GenomeLayout::max_pairs);
     behavior.interval = behavior.interval.value_or(std::max(20 * body.default_step(), body.step()));
-    require_range("behavior.interval", *behavior.interval, body.step(), 1e9);
+    Checker::check_range("behavior.interval", *behavior.interval, body.step(), 1e9);
 
     const double scale = body.time_scale();
     const auto& range =
@@ -25,8 +24,8 @@ void complete(Behavior& behavior, const linkage::Plan& body) {
     if (range.size() != 2) {
         throw InputError("behavior.time_constants", "expected two: the least and the greatest");
     }
-    require_range("behavior.time_constants[0]", range[0], 1e-9, 1e9);
-    require_range("behavior.time_constants[1]", range[1], range[0], 1e9);
+    Checker::check_range("behavior.time_constants[0]", range[0], 1e-9, 1e9);
+    Checker::check_range("behavior.time_constants[1]", range[1], range[0], 1e9);
 }
 
 /// Whether every other point starts well clear of the ground, once the lowest is on it.

@@ -2,6 +2,7 @@
 
 #include <krene/core/clock.hpp>
 #include <krene/core/error.hpp>
+#include <krene/physics/particles/checker.hpp>
 
 #include <fmt/core.h>
 
@@ -13,8 +14,8 @@ namespace krene::linkage {
 namespace {
 
 void check_ground(const Ground& ground) {
-    require_range("ground.friction", ground.friction, 0, 100);
-    require_range("ground.slope_degrees", ground.slope_degrees, -80, 80);
+    Checker::check_range("ground.friction", ground.friction, 0, 100);
+    Checker::check_range("ground.slope_degrees", ground.slope_degrees, -80, 80);
     if (ground.steps.size() > max_ground_steps) {
         throw InputError("ground.step",
                          fmt::format("the ground has at most {} steps, not {}", max_ground_steps, ground.steps.size()));
@@ -22,8 +23,8 @@ void check_ground(const Ground& ground) {
     double previous = -std::numeric_limits<double>::infinity();
     for (std::size_t k = 0; k < ground.steps.size(); ++k) {
         const std::string key = fmt::format("ground.step[{}]", k);
-        require_range(key + ".at", ground.steps[k].at, -1e6, 1e6);
-        require_range(key + ".rise", ground.steps[k].rise, -1e6, 1e6);
+        Checker::check_range(key + ".at", ground.steps[k].at, -1e6, 1e6);
+        Checker::check_range(key + ".rise", ground.steps[k].rise, -1e6, 1e6);
         if (ground.steps[k].at <= std::exchange(previous, ground.steps[k].at)) {
             throw InputError(key + ".at", "must be beyond the step before");
         }
@@ -71,21 +72,15 @@ std::vector<std::array<double, 2>> Plan::ground_outline(double left, double righ
 Plan plan(Definition definition) {
     Figure figure = assemble(definition.rods);
     check_ground(definition.ground);
-    require_range("gravity", std::hypot(definition.gravity[0], definition.gravity[1]), 0, 1e6);
-    require_range("start.height", definition.start.height, 0, 1e6);
+    Checker::check_range("gravity", std::hypot(definition.gravity[0], definition.gravity[1]), 0, 1e6);
+    Checker::check_range("start.height", definition.start.height, 0, 1e6);
 
     Plan result{.definition = std::move(definition), .figure = std::move(figure)};
     Time& time = result.definition.time;
-    require_range("time.end", time.end, 1e-9, 1e9);
+    Checker::check_range("time.end", time.end, 1e-9, 1e9);
     time.step = time.step.value_or(std::fmin(result.default_step(), time.end));
-    require_range("time.step", *time.step, time.end / Plan::max_steps, time.end);
+    Checker::check_range("time.step", *time.step, time.end / Plan::max_steps, time.end);
     return result;
-}
-
-void require_range(const std::string& key, double value, double low, double high) {
-    if (std::isnan(value) || value < low || value > high) {
-        throw InputError(key, fmt::format("must be from {:g} to {:g}, not {}", low, high, value));
-    }
 }
 
 } // namespace krene::linkage

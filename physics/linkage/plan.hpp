@@ -33,7 +33,4 @@ struct Plan {
 /// Throws InputError with the key at fault.
 Plan plan(Definition definition);
 
-/// Throws InputError at `key` unless `value` is from `low` to `high`.
-void require_range(const std::string& key, double value, double low, double high);
-
 } // namespace krene::linkage
