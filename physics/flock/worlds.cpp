@@ -108,7 +108,7 @@ std::vector<double> Worlds<Real, D>::gradient(std::string_view name, int world) 
             return {to_fields(by_weights_[world]).components[k]};
         }
     }
-    return particle_probes_.gradient(name, world);
+    return particle_probes_.by_target(world);
 }
 
 template <class Real, int D>

@@ -35,6 +35,10 @@ int vertical_axis(const FluidStage& stage) {
     return vertical;
 }
 
+double neighbors_within(double support, int dimensions) {
+    return std::numbers::pi * square(support) * (dimensions == 3 ? support * 4 / 3 : 1);
+}
+
 Filling::Filling(const FluidStage& stage, Solids obstacles, double spacing, double margin)
     : stage_(stage), spacing_(spacing), margin_(margin), size_(size_of(stage.domain)),
       lattice_(Lattice::fitting(stage.dimensions, size_, spacing)),

@@ -88,4 +88,7 @@ double gentled(const Solid<double, 3>& solid, double distance);
 /// The axis that gravity mostly acts along. Without gravity it is the last.
 int vertical_axis(const FluidStage& stage);
 
+/// How many neighbours a particle has on average, within `support` spacings.
+double neighbors_within(double support, int dimensions);
+
 } // namespace krene

@@ -107,20 +107,20 @@ void Checker::check_mesh(const std::string& key, Mesh& mesh, ShapeUse use) const
         size >= spacing_, key,
         fmt::format("{} is {:.4g} m across, but particles are {:.4g} m apart. {}", mesh.file, size, spacing_, hint));
 
-    std::optional<Box> clip = Box{box};
+    Box clip = box;
     for (int a = 0; a < stage_.dimensions; ++a) {
-        if (!domain.periodic[a] && use < ShapeUse::body) {
+        const bool clips = !domain.periodic[a] && use < ShapeUse::body;
+        if (clips) {
             require(box.max[a] >= domain.min[a] && box.min[a] <= domain.max[a], key,
                     fmt::format(
                         "{} lies outside the domain: along {} it runs from {:.6g} to {:.6g}. Move it with translate",
                         mesh.file, axis_names[a], box.min[a], box.max[a]));
         }
-        const bool clips = !domain.periodic[a] && use < ShapeUse::body;
-        clip->min[a] = (clips ? domain.min[a] : box.min[a]) - 4 * spacing_;
-        clip->max[a] = (clips ? domain.max[a] : box.max[a]) + 4 * spacing_;
+        clip.min[a] = (clips ? domain.min[a] : box.min[a]) - 4 * spacing_;
+        clip.max[a] = (clips ? domain.max[a] : box.max[a]) + 4 * spacing_;
     }
     try {
-        sample(mesh, stage_.dimensions, spacing_, use < ShapeUse::body ? clip : std::nullopt);
+        sample(mesh, stage_.dimensions, spacing_, use < ShapeUse::body ? std::optional(clip) : std::nullopt);
     } catch (const InputError& error) {
         throw InputError(key, mesh.file + ": " + error.what());
     }

@@ -165,10 +165,7 @@ public:
         }
     }
 
-    /// Empty unless the name is the target's.
-    [[nodiscard]] std::vector<double> gradient(std::string_view name, int world) const {
-        return {by_targets_[world].components, by_targets_[world].components + (name == target_name ? D : 0)};
-    }
+    [[nodiscard]] std::vector<double> by_target(int world) const { return leading(D, by_targets_[world]); }
 
 private:
     static constexpr const char* target_name = "target.center";

@@ -3,7 +3,6 @@
 #include <krene/physics/sph/defaults.hpp>
 
 #include <limits>
-#include <numbers>
 
 namespace krene::sph {
 
@@ -15,8 +14,7 @@ double clearance_of(const Definition& definition) {
 
 Neighborhood neighborhood_of(const Definition& definition) {
     const double support = definition.sph.support.value();
-    return {support * definition.sph.spacing,
-            std::numbers::pi * square(support) * (definition.dimensions == 3 ? support * 4 / 3 : 1)};
+    return {support * definition.sph.spacing, neighbors_within(support, definition.dimensions)};
 }
 
 TankSetup tank_setup(const Problem& problem, const Layout& layout) {

@@ -1,7 +1,6 @@
 #include <krene/physics/sph/worlds.hpp>
 
 #include <algorithm>
-#include <numeric>
 
 namespace krene::sph {
 
@@ -187,7 +186,7 @@ std::vector<double> Worlds<Real, D>::gradient(std::string_view name, int world) 
     const auto derive = [&](const auto& physics) { return coefficients_of(physics, definition_.sph); };
     const Physics<double, D> by_physics = pull_back(derive, worlds_[world].physics, worlds_[world].by_coefficients);
     if (name == "target.center") {
-        sum = particle_probes_.gradient(name, world);
+        sum = particle_probes_.by_target(world);
     } else if (name == "gravity") {
         sum = leading(D, by_physics.gravity);
     } else if (name.starts_with("sph.")) {

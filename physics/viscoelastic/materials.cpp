@@ -51,7 +51,7 @@ Filling filling_of(const Definition& definition) {
 
 double usual_neighbors(const Definition& definition) {
     const double support = definition.viscoelastic.radius.value() / definition.viscoelastic.spacing;
-    return std::numbers::pi * square(support) * (definition.dimensions == 3 ? support * 4 / 3 : 1);
+    return neighbors_within(support, definition.dimensions);
 }
 
 double most_viscosity(const Settings& settings, const Lattice& lattice, double step) {

@@ -5,7 +5,6 @@
 
 namespace krene::viscoelastic {
 
-/// The radius must be set.
 Filling filling_of(const Definition& definition);
 
 /// How far particles' centres keep from every surface.
@@ -24,7 +23,7 @@ double fill_coefficients(Definition& definition, const Filling& filling);
 /// step.
 double most_viscosity(const Settings& settings, const Lattice& lattice, double step);
 
-/// How many a particle has on average.
+/// How many a particle has on average. The radius must be set.
 double usual_neighbors(const Definition& definition);
 
 } // namespace krene::viscoelastic

@@ -88,7 +88,7 @@ public:
     [[nodiscard]] std::vector<double> gradient(std::string_view name, int world) const override {
         std::vector<double> sum(settings().get(name, world).size());
         if (name == "target.center") {
-            sum = probes_.gradient(name, world);
+            sum = probes_.by_target(world);
         } else if (name == "gravity") {
             sum = leading(D, by_constants_[world].gravity);
         }
