@@ -75,7 +75,7 @@ Vector sparse_nonnegative_fit(Matrix a, const Vector& b, double tolerance, Index
     for (Index round = 0; round < 4 * most && std::ssize(active.numbers()) < most; ++round) {
         const Vector residual = active.residual();
         constexpr Index run = 256;
-        for_each_on_host("gains", static_cast<int>((a.cols() + run - 1) / run), [&](int task) {
+        for_each_on_host("nonnegative fit: gains", static_cast<int>((a.cols() + run - 1) / run), [&](int task) {
             for (Index k = task * run; k < std::min(task * run + run, a.cols()); ++k) {
                 gains[k] = a.col(k).dot(residual);
             }

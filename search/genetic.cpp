@@ -85,7 +85,8 @@ public:
           share_(settings.ranks.share_of(settings.population)), arena_(creature, share_.size()),
           own_(creature.layout(), settings.ranks.are_several() ? share_.size() : 0),
           living_(creature.layout(), settings.population), young_(creature.layout(), settings.population),
-          colonies_("search: colonies", settings.population), next_colonies_("search: colonies", settings.population) {
+          colonies_("search: colonies", settings.population),
+          next_colonies_("search: next colonies", settings.population) {
         findings_.fitness.resize(settings.population);
         findings_.colonies.resize(settings.population);
         std::iota(findings_.colonies.begin(), findings_.colonies.end(), 0);

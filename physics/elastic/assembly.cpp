@@ -21,8 +21,8 @@ struct DeviceTerms {
     int first_total;
 
     DeviceTerms(const Terms& terms, int node_count, int unknowns, int totals)
-        : law(terms.law), moduli(terms.moduli), table(to_device("table", terms.table)),
-          nodes(to_device("nodes of terms", terms.nodes)), weights(to_device("weights", terms.weights)),
+        : law(terms.law), moduli(terms.moduli), table(to_device("table of terms", terms.table)),
+          nodes(to_device("nodes of terms", terms.nodes)), weights(to_device("weights of terms", terms.weights)),
           items{table.data(),
                 nodes.data(),
                 weights.data(),
@@ -185,14 +185,14 @@ Assembly::Assembly(int dimensions, const std::vector<Triple>& rest, const std::v
         totals += s.terms.emplace_back(some, pattern.rows(), s.rest.extent_int(0), totals).runs.extent_int(0);
     }
     for (Reals& state : s.states) {
-        state = Reals("state", s.rest.size() + values);
+        state = Reals("state or direction", s.rest.size() + values);
     }
     s.gradient = Reals("gradient", s.rest.size() + values);
-    s.totals = Kokkos::View<Totals*>("totals", totals);
+    s.totals = Kokkos::View<Totals*>("totals of runs", totals);
     s.starts = to_device("row starts", pattern.starts);
-    s.columns = to_device("columns", pattern.columns);
+    s.columns = to_device("columns of the pattern", pattern.columns);
     s.masses = to_device("masses", masses);
-    s.fixed = to_device("fixed", fixed);
+    s.fixed = to_device("fixed unknowns", fixed);
 }
 
 Assembly::~Assembly() = default;

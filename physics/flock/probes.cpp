@@ -40,7 +40,7 @@ template <class Real, int D>
 FlockProbes<Real, D>::FlockProbes(const Definition& definition, Extent extent)
     : ranks_(definition.ranks), count_(static_cast<double>(definition.flock.count)), headings_(extent),
       spacings_(extent), tree_(periodicity_of<Real, D>(definition.domain)),
-      no_coefficients_("flock probes", extent.worlds) {
+      no_coefficients_("flock probes: no coefficients", extent.worlds) {
     definition.for_each_probe([&](const Probe& probe, int column) {
         if (probe.kind == ProbeKind::polarisation) {
             polarisation_columns_.push_back(column);
