@@ -44,12 +44,14 @@ public:
     /// Adds to what the fluid exerts over the present step. The moment is about the body's center in `moves`.
     void add_load(int body, const Load& load, double touching_mass = 0);
 
-    /// Every rank moves all the bodies alike, under the sum of their loads. The first draws them.
+    /// Every rank moves all the bodies alike, under the sum of their loads.
     void sum_loads();
     void keep(Archive& archive, int state);
 
     /// Only the columns of the force, torque and center probes are touched.
     void sample(std::span<double> values) const;
+
+    /// Only the first rank draws the bodies.
     void snapshot(Frame& frame) const;
 
     /// A step is reversed in this order, after `advance`: the probes, then the kernels, which take `by_load` and add to

@@ -99,9 +99,9 @@ TEST(Elastic, AUniformStretchHasItsClosedFormInThreeDimensionsAndInPlaneStress) 
         const double lambda = 2 * mu * nu / (1 - 2 * nu);
         const double t = 1 + 2 * probes_of(definition)[1];
         const double j = 1.5 * t * t;
-        const bool is_rubber = variant % 2 == 0;
-        EXPECT_NEAR(is_rubber ? t * t - 1 + lambda / mu * std::log(j) : t * t - 1 + nu * 1.25, 0, 1e-7) << variant;
-        const double stress = (is_rubber ? mu * 1.25 + lambda * std::log(j) : 1e6 * 0.625 * 2.25) / j;
+        const bool is_neo_hookean = variant % 2 == 0;
+        EXPECT_NEAR(is_neo_hookean ? t * t - 1 + lambda / mu * std::log(j) : t * t - 1 + nu * 1.25, 0, 1e-7) << variant;
+        const double stress = (is_neo_hookean ? mu * 1.25 + lambda * std::log(j) : 1e6 * 0.625 * 2.25) / j;
         const Frame frame = frame_of(definition);
         EXPECT_NEAR(field(frame, 1)[6] / stress, 1, 1e-6) << variant;
         EXPECT_THAT(field(frame, 2), testing::Each(DoubleNear(stress, 1e-6 * stress))) << variant;
