@@ -2,6 +2,7 @@ add_subdirectory(distributed)
 
 krene_add_library(core
     SOURCES
+        ceilings.cpp
         clocked_batch.cpp
         distributed/bonds_by_id.cpp
         distributed/route.cpp

@@ -52,7 +52,7 @@ ClockedBatch::Step ClockedBatch::take_next(std::optional<double> target, Slots s
     }
     prepare(step, slots);
     advance(step, slots);
-    inspect(step, slots);
+    phases_.time("checks", [&] { inspect(step, slots); });
     return step;
 }
 

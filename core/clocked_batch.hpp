@@ -37,6 +37,7 @@ public:
 
     [[nodiscard]] const Clock& clock(int world) const { return clocks_[world]; }
     [[nodiscard]] const std::vector<PhaseTime>& phase_times() const { return phases_.times(); }
+    void count_costs(bool counts) { phases_.count_costs(counts); }
 
     /// Of the first world, after the last step.
     [[nodiscard]] virtual std::int64_t particles() const = 0;
@@ -118,10 +119,11 @@ public:
     void set_controls(std::span<const double> values) final { controls_.assign(values.begin(), values.end()); }
     void touch(const Touch& hand) override { world_->touch(hand); }
     [[nodiscard]] std::vector<PhaseTime> phase_times() const final { return world_->phase_times(); }
+    void count_costs(bool counts) final { world_->count_costs(counts); }
     [[nodiscard]] Traffic traffic() const final { return world_->traffic(); }
 
     /// Probes may read what a step finds on its way, which is not saved, so their values are.
-    void keep(Archive& archive) final {
+    void keep(Archive& archive) override {
         std::vector<double> probes = archive.is_loading() ? std::vector<double>() : sample_probes();
         archive("probes", probes);
         archive.fixed("controls", controls_.data(), controls_.size());

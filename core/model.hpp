@@ -12,9 +12,18 @@
 
 namespace krene {
 
+/// What a pass has to do, however it is run. The search for neighbours is no part of it.
+struct Cost {
+    std::int64_t pairs = 0;          ///< Each counts from both ends, and an item in its own cloud pairs with itself.
+    std::int64_t operations = 0;     ///< Sums, products, quotients and roots.
+    std::int64_t bytes = 0;          ///< The items' own records, read and written once.
+    std::int64_t gathered_bytes = 0; ///< Their neighbours' records, which mostly come from a cache.
+};
+
 struct PhaseTime {
     std::string name;
     double seconds = 0;
+    Cost cost{}; ///< Of the last step that was counted.
 };
 
 /// What tools see of a simulation. If several ranks share it, all make the same calls and get the same answers, but
@@ -55,10 +64,14 @@ public:
     virtual void snapshot_series(int /*series*/, Frame& frame) { snapshot(frame); }
 
     /// Saves its state, or loads one into a model of the same definition, which then goes on to the same bits. One
-    /// with other coefficients or another step goes on from the same time and motion.
+    /// with other coefficients, another step or another precision goes on from the same time and motion.
     virtual void keep(Archive& archive) = 0;
 
     [[nodiscard]] virtual std::vector<PhaseTime> phase_times() const = 0;
+
+    /// Whether steps also count what each pass costs on this rank, which makes them many times slower.
+    virtual void count_costs(bool /*counts*/) {}
+
     [[nodiscard]] virtual Traffic traffic() const { return {}; }
 };
 

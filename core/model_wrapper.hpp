@@ -24,6 +24,7 @@ public:
     void snapshot(Frame& frame) override { model_->snapshot(frame); }
     void snapshot_series(int series, Frame& frame) override { model_->snapshot_series(series, frame); }
     [[nodiscard]] std::vector<PhaseTime> phase_times() const override { return model_->phase_times(); }
+    void count_costs(bool counts) override { model_->count_costs(counts); }
     [[nodiscard]] Traffic traffic() const override { return model_->traffic(); }
     void keep(Archive& archive) override { model_->keep(archive); }
 

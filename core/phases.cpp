@@ -18,15 +18,24 @@ struct Region {
 } // namespace
 
 void Phases::time(const char* name, const std::function<void()>& work) {
+    // Without both fences, a device's time would be charged to whichever phase next waits for it.
+    Kokkos::fence();
     const Region region(name);
     const Kokkos::Timer timer;
     work();
-    Kokkos::fence(); // Otherwise a device's time would be charged to whichever phase next waits for it.
-    auto phase = std::find_if(times_.begin(), times_.end(), [&](const PhaseTime& p) { return p.name == name; });
-    if (phase == times_.end()) {
-        phase = times_.insert(phase, {name, 0});
+    Kokkos::fence();
+    named(name).seconds += timer.seconds();
+}
+
+void Phases::note_cost(const char* name, const std::function<Cost()>& count) {
+    if (counts_costs_) {
+        named(name).cost = count();
     }
-    phase->seconds += timer.seconds();
+}
+
+PhaseTime& Phases::named(const char* name) {
+    const auto phase = std::find_if(times_.begin(), times_.end(), [&](const PhaseTime& p) { return p.name == name; });
+    return phase != times_.end() ? *phase : times_.emplace_back(PhaseTime{name});
 }
 
 } // namespace krene

@@ -1,7 +1,7 @@
 #include <krene/core/runtime.hpp>
 
 #include <krene/core/error.hpp>
-#include <krene/core/portability.hpp>
+#include <krene/core/math/lanes.hpp>
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -221,6 +221,7 @@ Platform platform() {
     Platform result;
     result.back_end = Kokkos::DefaultExecutionSpace::name();
     result.threads = Kokkos::DefaultHostExecutionSpace().concurrency(); // NOLINT(*-static-accessed-*): static in 3.4
+    result.lanes = lane_count<float>;
     result.seats = arrangement.seats;
     describe_devices(result);
     result.kokkos_version = std::to_string(KOKKOS_VERSION / 10000) + "." + std::to_string(KOKKOS_VERSION / 100 % 100) +

@@ -33,6 +33,7 @@ struct Platform {
     int devices = 0;    ///< The GPUs in sight.
     std::string kokkos_version;
     std::string compiler;
+    int lanes = 1;           ///< The reals in single precision that a thread works on at once.
     std::vector<Seat> seats; ///< By rank.
 };
 

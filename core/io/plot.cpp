@@ -23,9 +23,8 @@ public:
         : logarithmic_(axis.logarithmic), first_pixel_(first), last_pixel_(last) {
         for (const Plot::Curve& curve : plot.curves) {
             for (const Plot::Point& point : curve.points) {
-                if (const double value = warp(point.*coordinate); std::isfinite(value)) {
-                    low_ = std::min(low_, value);
-                    high_ = std::max(high_, value);
+                for (const double bar : {-point.below, point.above}) {
+                    include(warp(point.*coordinate + (coordinate == &Plot::Point::y ? bar : 0)));
                 }
             }
         }
@@ -60,6 +59,13 @@ public:
     }
 
 private:
+    void include(double value) {
+        if (std::isfinite(value)) {
+            low_ = std::min(low_, value);
+            high_ = std::max(high_, value);
+        }
+    }
+
     [[nodiscard]] double warp(double value) const { return logarithmic_ ? std::log10(value) : value; }
 
     bool logarithmic_;
@@ -72,6 +78,7 @@ private:
 
 std::string draw(const Plot::Curve& curve, const Scale& x, const Scale& y, std::string_view colour) {
     std::string path;
+    std::string marks;
     bool is_drawing = false;
     for (const Plot::Point& point : curve.points) {
         const bool is_shown = std::isfinite(x.pixel(point.x) + y.pixel(point.y));
@@ -80,11 +87,16 @@ std::string draw(const Plot::Curve& curve, const Scale& x, const Scale& y, std::
             path += fmt::format(fmt::runtime(is_drawing ? "L{:.1f} {:.1f}" : "M{:.1f} {:.1f}h0"), x.pixel(point.x),
                                 y.pixel(point.y));
         }
+        if (is_shown && curve.style == Plot::Style::marked) {
+            const double at = x.pixel(point.x);
+            marks += svg::line({at, y.pixel(point.y - point.below)}, {at, y.pixel(point.y + point.above)}, colour, 2);
+            marks += svg::disc({at, y.pixel(point.y)}, 4, colour);
+        }
         is_drawing = is_shown;
     }
     return fmt::format("<path d='{}' fill='none' stroke='{}' stroke-width='2' stroke-linecap='round' "
-                       "stroke-linejoin='round'/>\n",
-                       path, colour);
+                       "stroke-linejoin='round'{}/>\n{}",
+                       path, colour, curve.style == Plot::Style::guide ? " stroke-dasharray='6 5'" : "", marks);
 }
 
 } // namespace
@@ -108,12 +120,14 @@ std::string to_svg(const Plot& plot) {
 
     double width = right + 100;
     double row = top + 10;
-    for (std::size_t i = 0; i < plot.curves.size(); ++i, row += 20) {
-        const Plot::Curve& curve = plot.curves[i];
-        const char* colour = svg::colours.at(i % svg::colours.size());
+    std::size_t coloured = 0;
+    for (const Plot::Curve& curve : plot.curves) {
+        const bool is_guide = curve.style == Plot::Style::guide;
+        const char* colour = is_guide ? "#888888" : svg::colours.at(coloured++ % svg::colours.size());
         content += draw(curve, x, y, colour) + svg::line({right + 16, row}, {right + 36, row}, colour, 2);
         content += svg::text({right + 42, row + 4}, "start", curve.name);
         width = std::max(width, right + 58 + (8.0 * static_cast<double>(curve.name.size())));
+        row += 20;
     }
     return svg::document({width, std::max(bottom + 60, row)}, content);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -15,11 +16,20 @@ struct Plot {
     struct Point {
         double x = 0;
         double y = 0;
+        double below = 0; ///< How far an error bar reaches.
+        double above = 0;
+    };
+
+    enum class Style : std::uint8_t {
+        line,
+        marked, ///< With a dot and an error bar at each point.
+        guide   ///< Dashed and grey, such as an ideal.
     };
 
     struct Curve {
         std::string name;
         std::vector<Point> points{};
+        Style style = Style::line;
     };
 
     std::string title;

@@ -16,8 +16,8 @@ constexpr const char* format_name = "krene-restart";
 constexpr int format_version = 1;
 constexpr const char* common_group = "common";
 
-std::string name_of(int number, int part = 0) {
-    return fmt::format("restart/{:06}{}.h5", number, part > 0 ? fmt::format("-{}", part) : "");
+std::string name_of(int number) {
+    return fmt::format("restart/{:06}.h5", number);
 }
 
 std::string group_of(int rank, int piece) {
@@ -77,23 +77,9 @@ struct Contents {
     }
 };
 
-void load_one(const fs::path& folder, int number, const Ranks& ranks, const Restarts::Keep& keep) {
-    fs::path file = folder / name_of(number);
-    try {
-        Archive head(Hdf5File(file, Hdf5File::Mode::read).read(common_group), 1, {});
-        Contents contents;
-        contents.keep(head);
-        Archive archive(std::move(head.values()), static_cast<int>(contents.by_rank.size()),
-                        [&](const Archive::Take& take) {
-                            contents.for_each_own(ranks, [&](int part, const std::string& group) {
-                                file = folder / name_of(number, part);
-                                take(Hdf5File(file, Hdf5File::Mode::read).read(group));
-                            });
-                        });
-        keep(archive);
-    } catch (const InputError& error) {
-        throw InputError(file.string() + ": " + error.what());
-    }
+/// The file of a further writer lies beside the first.
+fs::path part_of(const fs::path& first, int part) {
+    return part > 0 ? first.parent_path() / fmt::format("{}-{}.h5", first.stem().string(), part) : first;
 }
 
 /// Returns the faults of those before the first that loads.
@@ -112,42 +98,43 @@ std::vector<std::string> try_in_turn(const std::vector<int>& numbers, const std:
 
 } // namespace
 
-bool Restarts::exist_in(const fs::path& folder) {
-    return !numbers_in(folder).empty();
+void load_restart(const fs::path& first, const Ranks& ranks, const Restarts::Keep& keep) {
+    fs::path file = first;
+    try {
+        Archive head(Hdf5File(file, Hdf5File::Mode::read).read(common_group), 1, {});
+        Contents contents;
+        contents.keep(head);
+        Archive archive(std::move(head.values()), static_cast<int>(contents.by_rank.size()),
+                        [&](const Archive::Take& take) {
+                            contents.for_each_own(ranks, [&](int part, const std::string& group) {
+                                file = part_of(first, part);
+                                take(Hdf5File(file, Hdf5File::Mode::read).read(group));
+                            });
+                        });
+        keep(archive);
+    } catch (const InputError& error) {
+        throw InputError(file.string() + ": " + error.what());
+    }
 }
 
-void Restarts::peek(const fs::path& folder, const Keep& keep) {
-    try_in_turn(numbers_in(folder), [&](int number) { load_one(folder, number, {}, keep); });
-}
-
-std::vector<std::string> Restarts::load(const Keep& keep) {
-    const Ranks& all = folder_.ranks();
-    const std::vector<int> numbers = all.concatenate(all.is_first() ? numbers_in(folder_.path()) : std::vector<int>());
-    latest_ = numbers.empty() ? 0 : numbers.front();
-    return try_in_turn(numbers, [&](int number) {
-        all.together([&] { load_one(folder_.path(), number, funnel_.ranks(), keep); });
-        last_good_ = number;
-    });
-}
-
-void Restarts::write_part(const fs::path& path, const Keep& keep) const {
-    const Ranks& ranks = funnel_.ranks();
-    Contents::Holding own{.pieces = 0, .part = funnel_.group()};
-    if (!funnel_.is_writer()) {
+void save_restart(const fs::path& path, const Funnel& funnel, const Restarts::Keep& keep) {
+    const Ranks& ranks = funnel.ranks();
+    Contents::Holding own{.pieces = 0, .part = funnel.group()};
+    if (!funnel.is_writer()) {
         Archive archive([&](const Datasets& piece) {
-            ranks.send(funnel_.writer(), to_hdf5(piece));
+            ranks.send(funnel.writer(), to_hdf5(piece));
             ++own.pieces;
         });
         keep(archive);
-        ranks.send(funnel_.writer(), "");
+        ranks.send(funnel.writer(), "");
         std::ignore = ranks.gather(own);
         return;
     }
-    replace(path, [&](const fs::path& draft) {
+    replace(part_of(path, funnel.group()), [&](const fs::path& draft) {
         Hdf5File file(draft, Hdf5File::Mode::create);
         Archive archive([&](const Datasets& piece) { file.write(group_of(ranks.rank(), own.pieces++), piece); });
         keep(archive);
-        funnel_.for_each_follower([&](int rank) {
+        funnel.for_each_follower([&](int rank) {
             int piece = 0;
             for (std::string bytes; !(bytes = ranks.receive(rank)).empty();) {
                 file.write(group_of(rank, piece++), from_hdf5(bytes));
@@ -164,16 +151,34 @@ void Restarts::write_part(const fs::path& path, const Keep& keep) const {
     }
 }
 
+bool Restarts::exist_in(const fs::path& folder) {
+    return !numbers_in(folder).empty();
+}
+
+void Restarts::peek(const fs::path& folder, const Keep& keep) {
+    try_in_turn(numbers_in(folder), [&](int number) { load_restart(folder / name_of(number), {}, keep); });
+}
+
+std::vector<std::string> Restarts::load(const Keep& keep) {
+    const Ranks& all = folder_.ranks();
+    const std::vector<int> numbers = all.concatenate(all.is_first() ? numbers_in(folder_.path()) : std::vector<int>());
+    latest_ = numbers.empty() ? 0 : numbers.front();
+    return try_in_turn(numbers, [&](int number) {
+        all.together([&] { load_restart(folder_.path() / name_of(number), funnel_.ranks(), keep); });
+        last_good_ = number;
+    });
+}
+
 void Restarts::save(const Keep& keep) {
     if (!funnel_.ranks().are_several() && !folder_.ranks().is_first()) {
         return;
     }
     ++latest_;
     for (int part = 0; part < funnel_.writers(); ++part) {
-        folder_.claim(name_of(latest_, part));
+        folder_.claim(part_of(name_of(latest_), part));
     }
     funnel_.ranks().wait();
-    write_part(folder_.path() / name_of(latest_, funnel_.group()), keep);
+    save_restart(folder_.path() / name_of(latest_), funnel_, keep);
     folder_.prune(files, [&](int number) { return number == latest_ || number == last_good_; });
     last_good_ = latest_;
 }

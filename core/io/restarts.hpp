@@ -29,12 +29,14 @@ public:
     void save(const Keep& keep);
 
 private:
-    void write_part(const std::filesystem::path& path, const Keep& keep) const;
-
     OutputFolder& folder_;
     Funnel funnel_;
     int last_good_ = 0;
     int latest_ = 0;
 };
+
+/// One restart by its name, with the parts of any further writers beside it.
+void save_restart(const std::filesystem::path& path, const Funnel& funnel, const Restarts::Keep& keep);
+void load_restart(const std::filesystem::path& first, const Ranks& ranks, const Restarts::Keep& keep);
 
 } // namespace krene::io

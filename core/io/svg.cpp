@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 namespace krene::io::svg {
-namespace {
 
 std::string escaped(std::string_view words) {
     std::string result;
@@ -16,8 +15,6 @@ std::string escaped(std::string_view words) {
     }
     return result;
 }
-
-} // namespace
 
 std::string text(Point at, std::string_view anchor, std::string_view words, std::string_view more) {
     return fmt::format("<text x='{:.1f}' y='{:.1f}' text-anchor='{}'{}>{}</text>\n", at.x, at.y, anchor, more,

@@ -17,6 +17,9 @@ struct Point {
 /// Okabe and Ito's colours, which stay apart for the colour-blind.
 inline constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"};
 
+/// As the text of an element, in HTML too.
+std::string escaped(std::string_view words);
+
 /// `more` holds further attributes, each after a space.
 std::string text(Point at, std::string_view anchor, std::string_view words, std::string_view more = "");
 std::string heading(Point at, std::string_view words);

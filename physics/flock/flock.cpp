@@ -69,6 +69,11 @@ public:
         }
     }
 
+    void keep(Archive& archive) override {
+        placed_at_ = -1;
+        OneWorld<Flock, Worlds<Real, D>>::keep(archive);
+    }
+
 private:
     /// In the places of those that `records_of` last gave.
     void store(const std::vector<Record>& records) {

@@ -1,5 +1,7 @@
 #include <krene/physics/flock/solver.hpp>
 
+#include <krene/core/pass_cost.hpp>
+
 #include <numbers>
 
 namespace krene::flock {
@@ -137,7 +139,7 @@ bool Solver<Real, D>::saw_the_nearest() {
 template <class Real, int D>
 void Solver<Real, D>::advance(Slots slots, Phases& phases) {
     phases.time("sort", [&] { boids_.carry_ids(); });
-    with_passes(slots, [&](const auto&... pass) { (phases.time(pass.name, [&] { run(pass); }), ...); });
+    with_passes(slots, [&](const auto&... pass) { run_in_phases(phases, pass...); });
     boids_.end_step(phases);
 }
 

@@ -1,6 +1,7 @@
 #include <krene/physics/sph/solver.hpp>
 
 #include <krene/physics/sph/defaults.hpp>
+#include <krene/core/pass_cost.hpp>
 
 #include <limits>
 
@@ -151,11 +152,10 @@ void Solver<Real, D>::make_room() {
 template <class Real, int D>
 void Solver<Real, D>::advance(Slots slots, Phases& phases) {
     phases.time("sort", [&] { tank_.particles().carry_ids(); });
-    const auto timed = [&](const auto&... pass) { (phases.time(pass.name, [&] { run(pass); }), ...); };
     with_passes(slots, [&](const auto& drift, const auto& density, const auto& walls, const auto& forces) {
-        timed(drift, density);
+        run_in_phases(phases, drift, density);
         tank_.particles().refresh(density.out.values, phases);
-        timed(walls, forces);
+        run_in_phases(phases, walls, forces);
     });
 }
 

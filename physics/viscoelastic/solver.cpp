@@ -1,6 +1,7 @@
 #include <krene/physics/viscoelastic/solver.hpp>
 
 #include <krene/physics/viscoelastic/materials.hpp>
+#include <krene/core/pass_cost.hpp>
 
 namespace krene::viscoelastic {
 
@@ -200,13 +201,17 @@ void Solver<Real, D>::advance(Slots slots, Phases& phases) {
         phases.time("springs", [&] { follow_ids(slots); });
     }
     with_passes(slots, [&](const auto& move, const auto& density, const Springs& springs, const auto& relax) {
-        phases.time(move.name, [&] { run(move); });
-        phases.time(density.name, [&] { run(density); });
+        run_in_phases(phases, move, density);
         tank_.particles().refresh(density.out.values, phases);
         if (bonds_) {
             phases.time(springs.name, [&] { rewire(slots, springs); });
+            phases.note_cost(springs.name, [&] {
+                Springs rewired = springs;
+                rewired.rows = bonds_->rows(slots.to); // They may have had to grow.
+                return cost_of(rewired, springs.extent);
+            });
         }
-        phases.time(relax.name, [&] { run(relax); });
+        run_in_phases(phases, relax);
     });
     tank_.end_step(phases);
 }

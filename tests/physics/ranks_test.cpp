@@ -3,6 +3,7 @@
 #include <krene/core/runtime.hpp>
 #include <krene/physics/flock/flock.hpp>
 #include <krene/tests/physics/fluid_support.hpp>
+#include <krene/core/saved_state.hpp>
 
 #include <gtest/gtest.h>
 
@@ -60,28 +61,6 @@ double difference(const std::vector<Row>& a, const std::vector<Row>& b) {
                       {reinterpret_cast<const double*>(b.data()), 7 * b.size()});
 }
 
-/// A restart in memory.
-class Saved {
-public:
-    Saved(Model& model, Ranks ranks) : ranks_(ranks.size()) {
-        Archive archive([&](const Datasets& piece) { pieces_.push_back(piece); });
-        model.keep(archive);
-        values_ = archive.values();
-    }
-
-    void load(Model& model, bool with_pieces = true) const {
-        Archive archive(values_, ranks_, [&](const Archive::Take& take) {
-            std::for_each(pieces_.begin(), with_pieces ? pieces_.end() : pieces_.begin(), take);
-        });
-        model.keep(archive);
-    }
-
-private:
-    int ranks_;
-    Datasets values_;
-    std::vector<Datasets> pieces_;
-};
-
 /// For 100 steps after the first `lead`, the ranks agree with one alone, and with a restart from half-way.
 void expect_agreement(const Make& make, int lead = 0) {
     const Ranks ranks = Ranks::all();
@@ -92,12 +71,14 @@ void expect_agreement(const Make& make, int lead = 0) {
         while (whole->steps() < lead) {
             whole->step(never);
         }
-        Saved(*whole, {}).load(*split, ranks.rank() == ranks.size() - 1);
+        SavedState saved(*whole);
+        saved.pieces.resize(ranks.rank() == ranks.size() - 1 ? saved.pieces.size() : 0);
+        saved.load_into(*split);
     }
     double probes_apart = 0;
     for (int step = 0; step < 100; ++step) {
         if (step == 50) {
-            Saved(*split, ranks).load(*resumed);
+            SavedState(*split, ranks.size()).load_into(*resumed);
             Saved(*resumed, ranks).load(*resumed); // As when a signal comes at once.
         }
         whole->step(never);
