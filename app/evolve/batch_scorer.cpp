@@ -13,7 +13,7 @@ class BatchScorer final : public Scorer {
 public:
     BatchScorer(const Simulation& simulation, const std::atomic<bool>& stop, Ranks ranks)
         : simulation_(simulation), plan_(simulation.training), stop_(stop), ranks_(ranks) {
-        make_room(plan_.batch);
+        make_room(plan_.batch());
     }
 
     [[nodiscard]] Parameter parameter(const std::string& key, const std::string& name) override {
@@ -33,7 +33,7 @@ public:
     std::vector<Scores> score(std::span<const Candidate> candidates, const TargetDistribution::Targets& targets,
                               const std::filesystem::path& /*folder*/) override {
         const std::size_t together = launch_size(candidates.size());
-        make_room(static_cast<int>(together) * plan_.batch);
+        make_room(static_cast<int>(together) * plan_.batch());
         std::vector<Scores> scores;
         for (std::size_t first = 0; first < candidates.size(); first += together) {
             score_together(candidates.subspan(first, together), targets, scores);
@@ -51,7 +51,7 @@ private:
     [[nodiscard]] std::size_t launch_size(std::size_t count) const {
         const std::int64_t worlds =
             ranks_.size() * std::min<std::int64_t>(32, memory_ / std::max<std::int64_t>(simulation_.memory_bytes, 1));
-        auto together = static_cast<std::size_t>(std::max<std::int64_t>(worlds / plan_.batch, 1));
+        auto together = static_cast<std::size_t>(std::max<std::int64_t>(worlds / plan_.batch(), 1));
         while (count % together != 0) {
             --together;
         }

@@ -78,7 +78,7 @@ public:
         std::ranges::transform(points, candidates.begin(),
                                [&](const auto& point) { return space_.candidate_at(point); });
         const auto targets =
-            scorer_->targets().for_update(generation(), has_box() ? plan_.batch : 1, plan_.settings.seed);
+            scorer_->targets().for_update(generation(), has_box() ? plan_.batch() : 1, plan_.settings.seed);
         const std::vector<Scorer::Scores> scores = scorer_->score(candidates, targets, folder);
 
         std::vector<double> losses(scores.size());

@@ -22,7 +22,7 @@ void validate_controllers(const Options& options, Task& task) {
         candidates.push_back(load_candidate(simulation.inputs.read(file, "controller"), plan.ports));
         names.push_back(file.string());
     }
-    const int worlds = static_cast<int>(candidates.size()) * std::min(plan.batch, plan.settings.targets.unseen);
+    const int worlds = static_cast<int>(candidates.size()) * std::min(plan.batch(), plan.settings.targets.unseen);
     const std::unique_ptr<Batch> batch =
         task.document().locating([&] { return simulation.make_batch(options.ranks.largest_share(worlds)); });
     Rollout rollout(*batch, plan.objective, {.stop = &catch_signals(), .ranks = options.ranks});
@@ -41,9 +41,9 @@ void train_controller(const Options& options, Task& task) {
     TrainingRig rig =
         task.document().locating([&] { return TrainingRig(simulation, &catch_signals(), options.ranks); });
     print_training(simulation, rig);
-    if (simulation.training.batch < options.ranks.size()) {
+    if (simulation.training.batch() < options.ranks.size()) {
         warn(fmt::format("a rank takes whole worlds, and train.batch is {}, so the other ranks stay idle",
-                         simulation.training.batch));
+                         simulation.training.batch()));
     }
 
     io::OutputFolder& folder = task.open_folder(training_files(), options.ranks);

@@ -123,7 +123,6 @@ TrainingPlan plan_training(TrainingScene& scene, ModelPorts ports, const Documen
                      .targets = plan_targets(train, box, plan.ports.dimensions),
                      .seed = static_cast<std::uint64_t>(train.seed),
                      .batch = train.batch};
-    plan.batch = *train.batch;
     plan.memory = train.memory;
     return plan;
 }

@@ -39,9 +39,10 @@ struct TrainingPlan {
     std::string origin; ///< The file that `start` came from, "untrained", or empty if there is no controller.
     Objective objective;
     TrainingSettings settings;
-    int batch = 1;
     std::optional<std::int64_t> memory;
     EvolveScene evolve{.method = EvolveScene::Method::cma_es};
+
+    [[nodiscard]] int batch() const { return settings.batch.value_or(1); }
 };
 
 /// Also fills in the defaults of `scene`, and points it at the copies of its files. Throws InputError with the key.

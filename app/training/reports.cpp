@@ -15,7 +15,7 @@ void print_training(const Simulation& simulation, const TrainingRig& rig) {
     const std::size_t values = rig.trainer.state().values.size();
     print_row("trained",
               fmt::format("{} ({} value{})", fmt::join(settings.trained, ", "), values, values == 1 ? "" : "s"));
-    print_row("updates", fmt::format("{}, in batches of {}", settings.updates, simulation.training.batch));
+    print_row("updates", fmt::format("{}, in batches of {}", settings.updates, simulation.training.batch()));
 
     const auto estimate = static_cast<std::int64_t>(std::ceil(simulation.schedule.end() / simulation.time_step)) + 1;
     const std::int64_t steps = rig.batch->step_count().value_or(estimate);

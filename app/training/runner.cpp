@@ -118,7 +118,7 @@ private:
 } // namespace
 
 TrainingRig::TrainingRig(const Simulation& simulation, const std::atomic<bool>* stop, Ranks ranks)
-    : batch(simulation.make_batch(ranks.largest_share(simulation.training.batch))),
+    : batch(simulation.make_batch(ranks.largest_share(simulation.training.batch()))),
       rollout(*batch, simulation.training.objective,
               {.memory = simulation.training.memory, .stop = stop, .ranks = ranks}),
       trainer(rollout, simulation.training.start, simulation.training.settings) {}
