@@ -19,4 +19,12 @@ void save_scene(const Simulation& simulation, io::OutputFolder& folder, const st
     folder.write_editable(name, simulation.scene);
 }
 
+void begin_results(const Simulation& simulation, io::OutputFolder& folder, bool resumes, std::string_view summary) {
+    if (!resumes) {
+        folder.clear();
+    }
+    folder.write(summary_name, summary);
+    save_scene(simulation, folder);
+}
+
 } // namespace krene::app

@@ -19,4 +19,7 @@ std::vector<std::string> with_common_files(std::vector<std::string> files, const
 /// Writes the scene and inputs/.
 void save_scene(const Simulation& simulation, io::OutputFolder& folder, const std::string& name = scene_name);
 
+/// Deletes the earlier results unless the work resumes, and writes the first summary and the scene.
+void begin_results(const Simulation& simulation, io::OutputFolder& folder, bool resumes, std::string_view summary);
+
 } // namespace krene::app

@@ -233,13 +233,9 @@ Summary run(const Simulation& simulation, io::OutputFolder& folder, Restarter& r
     }
     summary.counts = simulation.counts;
 
-    if (!restarter.resumes()) {
-        folder.clear();
-    }
     std::optional<TimeLoop> loop;
     attempt(summary, [&] {
-        folder.write(summary_name, to_json(as_unfinished(summary)));
-        save_scene(simulation, folder);
+        begin_results(simulation, folder, restarter.resumes(), to_json(as_unfinished(summary)));
         if (!restarter.resumes() && simulation.schedule.frames() > 1) {
             save(*model, written, restarter);
         }

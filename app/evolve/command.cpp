@@ -91,16 +91,14 @@ void evolve_command(const Options& options) {
     if (task.restarter().resumes()) {
         task.restarter().load([&](Archive& archive) { search->keep(archive); });
         print_row("resumed at generation", std::to_string(search->generation() + 1));
-    } else {
-        folder.clear();
     }
     Progress progress = announce_work(folder);
     const Stopwatch watch;
     GenerationLoop loop(*search, folder, task.restarter());
     Report report;
     attempt(report, [&] {
-        folder.write(summary_name, to_json(as_unfinished(report), search->results()));
-        save_scene(simulation, folder);
+        begin_results(simulation, folder, task.restarter().resumes(),
+                      to_json(as_unfinished(report), search->results()));
         loop.run(simulation.training.evolve.generations, progress, stop);
     });
     progress.finish();

@@ -108,11 +108,8 @@ public:
 
     void save() {
         if (!std::exchange(has_begun_, true)) {
-            if (!task_.restarter().resumes()) {
-                folder_.clear();
-            }
-            folder_.write(summary_name, to_json(as_unfinished(Report()), Json::object()));
-            save_scene(task_.simulation(), folder_);
+            begin_results(task_.simulation(), folder_, task_.restarter().resumes(),
+                          to_json(as_unfinished(Report()), Json::object()));
         }
         task_.restarter().save([&](Archive& archive) { milestones->keep(archive); });
     }

@@ -73,13 +73,8 @@ class Job {
 public:
     Job(const Simulation& simulation, io::OutputFolder& folder, bool resumed)
         : simulation_(simulation), folder_(folder) {
-        if (!resumed) {
-            folder.clear();
-        }
-        attempt(summary, [&] {
-            folder_.write(summary_name, to_json(as_unfinished(summary), simulation));
-            save_scene(simulation, folder);
-        });
+        attempt(summary,
+                [&] { begin_results(simulation, folder, resumed, to_json(as_unfinished(summary), simulation)); });
     }
 
     template <class Work>
