@@ -149,12 +149,12 @@ void reduce(const Simulation& simulation, Workshop& workshop, io::OutputFolder& 
         workshop.save();
         save_model(); // Untested, so that the basis outlasts a failure.
         write_modes(reduction, folder);
-        write_script(simulation.backdrop, false, folder);
         complete_model(reduction, job, folder, results);
-        write_script(simulation.backdrop, !results.contains("untested"), folder);
         save_model();
         folder.prune(io::Restarts::files, [](int /*number*/) { return false; }); // They are large, and of no more use.
     });
+    const bool is_tested = !report.failure && !results.contains("untested");
+    attempt(report, [&] { write_script(simulation.backdrop, is_tested, folder); });
     std::ranges::copy(reduction.phase_times(), std::back_inserter(report.phases));
 }
 
