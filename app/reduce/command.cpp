@@ -95,7 +95,7 @@ void complete_model(reduced::Reduction& reduction, const ReduceJob& job, io::Out
     write_trials(*trials, reduction.full(), folder);
 }
 
-/// A reduction's files. The folder's earlier results go only once there is something to put in their place.
+/// A reduction's files. The folder's earlier results go only once there is a basis, or a restart is due.
 class Workshop {
 public:
     Workshop(Task& task, io::OutputFolder& folder) : task_(task), folder_(folder) {
@@ -182,6 +182,9 @@ void reduce_command(const Options& options) {
     try {
         task.document().locating([&] { reduce(task.simulation(), workshop, folder, report, results); });
     } catch (const Interrupted&) {
+        if (options.overwrite && !workshop.has_begun() && !folder.earlier_results().empty()) {
+            throw RunError("interrupted before the first restart, so the earlier results remain");
+        }
         attempt(report, [] { throw; });
     } catch (const RunError&) {
         if (!workshop.has_begun()) {
