@@ -63,7 +63,6 @@ Simulation prepare_linkage(const Document& document, Ranks /*ranks*/) {
                                              simulation.genome_origin = file.origin;
                                              return load_genome(file, creature);
                                          });
-        creature.behavior.pairs = static_cast<int>(genome.size()) / creature.layout().pair_size();
     }
     simulation.training = plan_search(scene.training, ports, document, simulation.inputs);
     simulation.schedule = {scene.definition.time.end, scene.output.interval};

@@ -56,7 +56,7 @@ struct PairReader {
     }
 };
 
-search::Genome read_genome(const Json& file, const search::Creature& creature) {
+search::Genome read_genome(const Json& file, search::Creature& creature) {
     require_same_rods(file.at("rods"), rods_of(creature));
     const Json& pairs = file.at("pairs");
     expect(pairs.size() >= 1 && pairs.size() <= GenomeLayout::max_pairs,
@@ -77,6 +77,7 @@ search::Genome read_genome(const Json& file, const search::Creature& creature) {
     while (std::ssize(genome) < GenomeLayout::min_pairs * layout.pair_size()) {
         genome.insert(genome.end(), inert.begin(), inert.begin() + layout.pair_size());
     }
+    creature.behavior.pairs = static_cast<int>(genome.size()) / layout.pair_size();
     return genome;
 }
 
@@ -105,7 +106,7 @@ std::string to_json(const search::Champion& champion, const search::Creature& cr
     return file.dump(2) + "\n";
 }
 
-search::Genome load_genome(const InputFile& file, const search::Creature& creature) {
+search::Genome load_genome(const InputFile& file, search::Creature& creature) {
     try {
         return genome_format.read_text(file.text, [&](const Json& json) { return read_genome(json, creature); });
     } catch (const InputError& error) {

@@ -22,7 +22,6 @@ public:
         for (const InputFile& file : genomes_) {
             search::Creature creature = *simulation.creature;
             const search::Genome genome = load_genome(file, creature);
-            creature.behavior.pairs = static_cast<int>(genome.size()) / creature.layout().pair_size();
             runners.push_back({std::filesystem::path(file.origin).filename(),
                                [creature, genome] { return search::make_replay(creature, genome); }});
         }
