@@ -1,5 +1,6 @@
 #include <krene/app/evolve/search.hpp>
 
+#include <krene/app/common_files.hpp>
 #include <krene/app/console.hpp>
 #include <krene/app/evolve/search_space.hpp>
 #include <krene/app/stored_format.hpp>
@@ -17,10 +18,6 @@
 
 namespace krene::app {
 namespace {
-
-constexpr const char* table_name = "loss.csv";
-constexpr const char* plot_name = "loss.svg";
-constexpr const char* unseen_name = "unseen.csv";
 
 /// How a generation did. The counts are of all so far.
 struct Record {
@@ -62,7 +59,7 @@ public:
     }
 
     [[nodiscard]] std::vector<std::string> files() const override {
-        return {best_name, table_name, plot_name, unseen_name};
+        return {best_name, loss_table_name, loss_plot_name, unseen_name};
     }
     [[nodiscard]] int generation() const override { return static_cast<int>(history_.size()); }
     [[nodiscard]] std::string status() const override { return fmt::format("loss {:.4g}", history_.back().best); }
@@ -140,8 +137,8 @@ public:
             plot.curves[1].points.push_back({static_cast<double>(rollouts), median});
             plot.y.logarithmic = plot.y.logarithmic && best > 0;
         }
-        folder.write(table_name, table);
-        folder.write(plot_name, io::to_svg(plot));
+        folder.write(loss_table_name, table);
+        folder.write(loss_plot_name, io::to_svg(plot));
         folder.write(best_name, app::to_json(space_.candidate_at(best_)));
     }
 
@@ -185,7 +182,7 @@ public:
         print_parameters(best.parameters);
         if (verdict_) {
             print_verdict(plan_.objective, *verdict_, has_box());
-            std::cout << fmt::format("Replay it with krene run {} {}\n", (folder / "scene.toml").string(),
+            std::cout << fmt::format("Replay it with krene run {} {}\n", (folder / scene_name).string(),
                                      scorer_->replay_options(best, folder / best_name));
         }
     }

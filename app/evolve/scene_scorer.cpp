@@ -1,5 +1,6 @@
 #include <krene/app/evolve/scorer.hpp>
 
+#include <krene/app/common_files.hpp>
 #include <krene/app/models.hpp>
 #include <krene/app/scene/tree.hpp>
 #include <krene/app/training/planner.hpp>
@@ -15,7 +16,7 @@ namespace {
 class SceneScorer final : public Scorer {
 public:
     SceneScorer(const Simulation& simulation, const std::atomic<bool>& stop, Ranks ranks)
-        : simulation_(simulation), saved_(simulation.scene, "scene.toml"), stop_(stop), ranks_(ranks) {}
+        : simulation_(simulation), saved_(simulation.scene, scene_name), stop_(stop), ranks_(ranks) {}
 
     [[nodiscard]] Parameter parameter(const std::string& key, const std::string& name) override {
         require(name != TrainingSettings::controller, key,
@@ -61,7 +62,7 @@ private:
     [[nodiscard]] std::vector<double> terms_and_loss(const Candidate& candidate,
                                                      const std::filesystem::path& folder) const {
         try {
-            Score score = run(prepare({simulation_.scene, folder / "scene.toml", overrides(candidate)}));
+            Score score = run(prepare({simulation_.scene, folder / scene_name, overrides(candidate)}));
             score.terms.push_back(score.loss);
             return score.terms;
         } catch (const Interrupted&) {

@@ -9,10 +9,6 @@
 namespace krene::app {
 namespace {
 
-constexpr const char* loss_table_name = "loss.csv";
-constexpr const char* loss_plot_name = "loss.svg";
-constexpr const char* unseen_name = "unseen.csv";
-
 /// Updates a trainer, and keeps its files fresh.
 class UpdateLoop {
 public:

@@ -11,6 +11,10 @@
 
 namespace krene::app {
 
+inline constexpr const char* loss_table_name = "loss.csv";
+inline constexpr const char* loss_plot_name = "loss.svg";
+inline constexpr const char* unseen_name = "unseen.csv";
+
 /// How a candidate did on each unseen target.
 struct Verdict {
     std::string name;
