@@ -19,7 +19,7 @@ ParameterPlaces parameters_in_stage(Stage& stage);
 
 ModelPorts ports_of(const Stage& stage, double end, const TrainingScene& training, const ParameterPlaces& places);
 
-/// With a slider for each of the places. The obstacles cannot be dragged.
+/// With a slider for each of the places.
 Backdrop backdrop_of(const Stage& stage, const ParameterPlaces& places);
 
 /// Fills in what does not depend on the model. `scene` has every default but those of output and training.

@@ -35,9 +35,7 @@ Backdrop backdrop_in(sph::Definition& definition, const Output& output, bool has
     const sph::Settings& sph = definition.sph;
     Backdrop backdrop = fluid_backdrop(definition, parameters_in(definition), output, sph.spacing, has_limit);
     backdrop.top_speed = sph.sound_speed.value() / 8;
-    for (const auto& obstacle : definition.obstacles) {
-        backdrop.obstacles.push_back({obstacle.shape});
-    }
+    backdrop.add_obstacles(definition.obstacles);
     const double mass = sph.mass.value_or(sph.density * std::pow(sph.spacing, definition.dimensions));
     const double thickest = std::max(sph.viscosity, 0.2 * sph.sound_speed.value() * sph.spacing);
     backdrop.set_knob("sph.viscosity", sph.viscosity, 1e-5 * thickest, thickest);

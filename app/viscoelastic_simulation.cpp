@@ -24,9 +24,7 @@ Backdrop backdrop_in(viscoelastic::Definition& definition, const Output& output,
     const double step = definition.time.step.value();
     Backdrop backdrop = fluid_backdrop(definition, parameters_in(definition), output, settings.spacing, has_limit);
     backdrop.top_speed = 0.1 * settings.radius.value() / step;
-    for (const auto& obstacle : definition.obstacles) {
-        backdrop.obstacles.push_back({obstacle.shape});
-    }
+    backdrop.add_obstacles(definition.obstacles);
     const auto set = [&](const char* name, std::optional<double> value, double low, double high) {
         backdrop.set_knob(member_key("viscoelastic", name), value.value(), low, high);
     };

@@ -69,6 +69,14 @@ struct Backdrop {
     /// A shape at a key such as "body[0]", which can be dragged.
     Thing movable(const std::string& key, const Shape& shape);
 
+    /// Any items with a `shape`. They cannot be dragged.
+    template <class Item>
+    void add_obstacles(const std::vector<Item>& items) {
+        for (const Item& item : items) {
+            obstacles.push_back({item.shape});
+        }
+    }
+
     void stand_on(const Triple& gravity);
 
     /// Triangles, with each point's `number` among the obstacles.

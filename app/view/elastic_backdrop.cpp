@@ -1,17 +1,11 @@
 #include <krene/app/view/elastic_backdrop.hpp>
 
-#include <Eigen/Geometry>
+#include <krene/app/view/point.hpp>
 
 #include <algorithm>
 
 namespace krene::app {
 namespace {
-
-using Point = Eigen::Vector3d;
-
-Triple triple_of(const Point& point) {
-    return {point[0], point[1], point[2]};
-}
 
 /// The part of a plane that is near the body: a square, or in 2D a strip.
 Mesh patch_of(const elastic::HalfSpace& plane, const Point& middle, double size, int dimensions) {

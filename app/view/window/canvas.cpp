@@ -110,8 +110,7 @@ vtkSmartPointer<vtkActor> Canvas::add_balls(const Triple& color, double radius, 
 Canvas::Sprite Canvas::add_sprite(const Picture& picture, Look look) {
     const bool is_flat = picture.dimensions == 2;
     const bool is_tank = look == Look::bodies && picture.has_hollow_body;
-    Sprite sprite{look,
-                  look == Look::particles ? add_balls({}, (is_flat ? 0.75 : 0.62) * picture.grain, is_flat)
+    Sprite sprite{look == Look::particles ? add_balls({}, (is_flat ? 0.75 : 0.62) * picture.grain, is_flat)
                                           : add_actor(is_tank ? Triple{0.2, 0.22, 0.28} : color_of(look)),
                   vtkSmartPointer<vtkTextActor>::New()};
     sprite.actor->GetMapper()->SetLookupTable(palette_.table());

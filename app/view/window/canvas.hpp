@@ -33,7 +33,6 @@ public:
 
 private:
     struct Sprite {
-        Look look;
         vtkSmartPointer<vtkActor> actor;
         vtkSmartPointer<vtkTextActor> label;
     };

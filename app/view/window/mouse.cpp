@@ -71,8 +71,8 @@ std::optional<Drag> pick(const Picture& picture, const Viewpoint& viewpoint, con
         if (layer.look <= Look::birds) {
             picker.try_balls(matter == Look::birds ? Drag::Kind::boid : Drag::Kind::fluid, layer.frame,
                              picture.grain / 2);
-        } else if (layer.look ==
-                   Look::bodies) { // A board comes before the fluid on it, and a tank after the fluid in it.
+        } else if (layer.look == Look::bodies) {
+            // A board comes before the fluid on it, and a tank after the fluid in it.
             picker.try_triangles(Drag::Kind::body, layer.frame, picture.has_hollow_body ? -size : 2 * picture.grain);
         } else if (layer.look == Look::obstacles && matter == Look::birds) {
             picker.try_triangles(Drag::Kind::obstacle, layer.frame, size);

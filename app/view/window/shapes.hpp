@@ -2,7 +2,7 @@
 
 // Frames as VTK's polygons. `shift` is added to every point, and `colors` are by point or else empty.
 
-#include <krene/app/view/window/point.hpp>
+#include <krene/app/view/point.hpp>
 
 #include <vtkImageData.h>
 #include <vtkPolyData.h>

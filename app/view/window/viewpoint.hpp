@@ -1,6 +1,6 @@
 #pragma once
 
-#include <krene/app/view/window/point.hpp>
+#include <krene/app/view/point.hpp>
 
 #include <vtkRenderer.h>
 
