@@ -4,12 +4,12 @@
 #include <krene/core/model.hpp>
 #include <krene/core/portability.hpp>
 #include <krene/core/runtime.hpp>
+#include <krene/perf/save_array.hpp>
 
 #include <benchmark/benchmark.h>
 
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <limits>
 #include <string>
 
@@ -31,8 +31,7 @@ inline void save_motions(const std::string& name, const std::vector<Triple>& pos
         values.insert(values.end(), positions[i].begin(), positions[i].end());
         values.insert(values.end(), velocities[i].begin(), velocities[i].end());
     }
-    std::ofstream(flows_folder() / (name + ".f32"), std::ios::binary)
-        .write(reinterpret_cast<const char*>(values.data()), std::ssize(values) * 4);
+    save_array(flows_folder() / (name + ".f32"), values);
 }
 
 /// Registers `function(state, arguments...)` as NAME/SIZE, in wall time.

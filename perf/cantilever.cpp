@@ -1,22 +1,11 @@
 #include <krene/perf/cantilever.hpp>
 
 #include <krene/core/geometry/grid_mesh.hpp>
+#include <krene/perf/save_array.hpp>
 #include <krene/physics/elastic/newton.hpp>
 #include <krene/physics/elastic/vibration.hpp>
 
-#include <fstream>
-
 namespace krene::perf {
-
-namespace {
-
-template <class Value>
-void save_array(const std::string& path, const std::vector<Value>& values) {
-    std::ofstream(path, std::ios::binary)
-        .write(reinterpret_cast<const char*>(values.data()), std::ssize(values) * std::streamsize{sizeof(Value)});
-}
-
-} // namespace
 
 Cantilever::Cantilever(int dimensions, std::int64_t elements) {
     const auto across = static_cast<int>(

@@ -1,5 +1,7 @@
 #include <krene/perf/developed_flow.hpp>
 
+#include <krene/perf/save_array.hpp>
+
 #include <fmt/format.h>
 
 #include <cmath>
@@ -40,11 +42,6 @@ Frame frame_of(const std::vector<Row>& rows) {
         return FrameField{name, components, std::move(values)};
     };
     return {0, field("points", 0, 3), {field("velocity", 3, 3), field("density", 6, 1)}};
-}
-
-void save(const std::vector<Row>& rows, const std::filesystem::path& path) {
-    std::ofstream(path, std::ios::binary)
-        .write(reinterpret_cast<const char*>(rows.data()), static_cast<std::streamsize>(rows.size() * sizeof(Row)));
 }
 
 std::vector<Row> load(const std::filesystem::path& path) {
@@ -123,14 +120,14 @@ DevelopedFlow developed_flow(const sph::Definition& numerics, std::int64_t parti
     }
     if (!saved) {
         create_directories(folder);
-        save(rows, path);
+        save_array(path, rows);
         describe(definition, folder / (name + ".json"));
     }
     return {definition, frame_of(rows)};
 }
 
 void save_particles(const Frame& frame, const std::filesystem::path& path) {
-    save(rows_of(frame), path);
+    save_array(path, rows_of(frame));
 }
 
 } // namespace krene::perf

@@ -58,7 +58,7 @@ void rollout(benchmark::State& state, const sph::Definition& definition, int wor
     }
     const std::vector<double> controls(static_cast<std::size_t>(worlds) * batch->controls());
     const std::vector<double> by_probes(worlds * batch->probe_columns().size(), 1);
-    const auto once = [&] {
+    perf::time(state, [&] {
         batch->start();
         for (int step = 0; step < steps; ++step) {
             batch->step(with_gradient ? Batch::Slots{step, step + 1, step} : Batch::Slots{step % 2, 1 - step % 2},
@@ -68,11 +68,7 @@ void rollout(benchmark::State& state, const sph::Definition& definition, int wor
         for (int step = steps - 1; with_gradient && step >= 0; --step) {
             benchmark::DoNotOptimize(batch->reverse(step, {step, step + 1, step}, by_probes));
         }
-    };
-    once();
-    for ([[maybe_unused]] auto iteration : state) {
-        once();
-    }
+    });
     state.SetItemsProcessed(state.iterations() * worlds * (steps - 1) * sph::plan(definition).fluid_particles);
 }
 

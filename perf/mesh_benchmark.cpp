@@ -1,10 +1,8 @@
 // The set-up of a mesh obstacle: its repair, and its distance field at 300 cells across with a band of 10.
 
 #include <krene/core/geometry/distance_field.hpp>
-#include <krene/core/runtime.hpp>
+#include <krene/perf/benchmark_main.hpp>
 #include <krene/tests/meshes.hpp>
-
-#include <benchmark/benchmark.h>
 
 using namespace krene;
 
@@ -51,13 +49,11 @@ void add_mesh(const std::string& name, const TriangleMesh& mesh) {
 } // namespace
 
 int main(int argc, char** argv) {
-    const Runtime runtime(argc, argv);
-    benchmark::Initialize(&argc, argv);
-    add_mesh("sphere", test::sphere_mesh(1, 354));
-    add_mesh("rough_sphere", rough_sphere());
-    const auto wall = [](double u, double v) { return test::around_z(0.5, u, 1.5 * v); };
-    add_mesh("tilted_slivers", placed(test::patch(250'000, 1, wall), {1, {30, 40, 0}, {}}));
-    add_mesh("tilted_cube", placed(test::box_mesh({{}, {1.2, 1.2, 1.2}}), {1, {20, 30, 40}, {}}));
-    benchmark::RunSpecifiedBenchmarks();
-    benchmark::Shutdown();
+    return perf::benchmark_main(argc, argv, [] {
+        add_mesh("sphere", test::sphere_mesh(1, 354));
+        add_mesh("rough_sphere", rough_sphere());
+        const auto wall = [](double u, double v) { return test::around_z(0.5, u, 1.5 * v); };
+        add_mesh("tilted_slivers", placed(test::patch(250'000, 1, wall), {1, {30, 40, 0}, {}}));
+        add_mesh("tilted_cube", placed(test::box_mesh({{}, {1.2, 1.2, 1.2}}), {1, {20, 30, 40}, {}}));
+    });
 }

@@ -8,7 +8,6 @@
 
 #include <nanoflann.hpp>
 
-#include <fstream>
 #include <numbers>
 #include <numeric>
 #include <random>
@@ -56,8 +55,7 @@ Case make_case(const std::string& kind, int size) {
     }
     std::shuffle(result.points.begin(), result.points.end(), engine);
     result.points.resize(size);
-    std::ofstream(perf::flows_folder() / (kind + "_" + std::to_string(size) + ".f32"), std::ios::binary)
-        .write(reinterpret_cast<const char*>(result.points.data()), std::ssize(result.points) * 12);
+    perf::save_array(perf::flows_folder() / (kind + "_" + std::to_string(size) + ".f32"), result.points);
     return result;
 }
 

@@ -1,11 +1,9 @@
 // Rollouts of a five-rod chain, and the evaluations that CMA-ES needs.
 
-#include <krene/core/runtime.hpp>
+#include <krene/perf/benchmark_main.hpp>
 #include <krene/perf/test_functions.hpp>
 #include <krene/search/arena.hpp>
 #include <krene/search/genetic.hpp>
-
-#include <benchmark/benchmark.h>
 
 #include <string>
 
@@ -59,16 +57,14 @@ void add_cma_es(const std::string& name, perf::TestFunction function) {
 } // namespace
 
 int main(int argc, char** argv) {
-    const Runtime runtime(argc, argv);
-    benchmark::Initialize(&argc, argv);
-    benchmark::RegisterBenchmark("creatures/rollouts", rollouts)
-        ->Arg(4096)
-        ->Iterations(3)
-        ->MeasureProcessCPUTime()
-        ->Unit(benchmark::kMillisecond);
-    add_cma_es("sphere", perf::sphere);
-    add_cma_es("ellipsoid", perf::ellipsoid);
-    add_cma_es("rosenbrock", perf::rosenbrock);
-    benchmark::RunSpecifiedBenchmarks();
-    benchmark::Shutdown();
+    return perf::benchmark_main(argc, argv, [] {
+        benchmark::RegisterBenchmark("creatures/rollouts", rollouts)
+            ->Arg(4096)
+            ->Iterations(3)
+            ->MeasureProcessCPUTime()
+            ->Unit(benchmark::kMillisecond);
+        add_cma_es("sphere", perf::sphere);
+        add_cma_es("ellipsoid", perf::ellipsoid);
+        add_cma_es("rosenbrock", perf::rosenbrock);
+    });
 }

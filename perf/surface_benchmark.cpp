@@ -2,10 +2,8 @@
 
 #include <krene/core/geometry/metaballs.hpp>
 #include <krene/core/io/contour.hpp>
-#include <krene/core/runtime.hpp>
+#include <krene/perf/benchmark_main.hpp>
 #include <krene/tests/particle_block.hpp>
-
-#include <benchmark/benchmark.h>
 
 using namespace krene;
 
@@ -30,10 +28,8 @@ void sizes(benchmark::internal::Benchmark* run) {
 } // namespace
 
 int main(int argc, char** argv) {
-    const Runtime runtime(argc, argv);
-    benchmark::Initialize(&argc, argv);
-    benchmark::RegisterBenchmark("metaballs", of_cube<splat_metaballs>)->Apply(sizes);
-    benchmark::RegisterBenchmark("surface", of_cube<surface_of>)->Apply(sizes);
-    benchmark::RunSpecifiedBenchmarks();
-    benchmark::Shutdown();
+    return perf::benchmark_main(argc, argv, [] {
+        benchmark::RegisterBenchmark("metaballs", of_cube<splat_metaballs>)->Apply(sizes);
+        benchmark::RegisterBenchmark("surface", of_cube<surface_of>)->Apply(sizes);
+    });
 }
