@@ -24,6 +24,8 @@ if(KRENE_BUILD_APP)
     add_subdirectory(app)
 endif()
 
+include(KreneInstall)
+
 if(KRENE_BUILD_BENCHMARKS)
     find_package(benchmark REQUIRED)
     add_subdirectory(perf)

@@ -1,5 +1,6 @@
 #include <krene/app/commands.hpp>
 
+#include <krene/app/commit.hpp>
 #include <krene/app/console.hpp>
 #include <krene/app/process.hpp>
 #include <krene/app/runner.hpp>
@@ -10,7 +11,7 @@
 #include <krene/core/io/vtu.hpp>
 #include <krene/core/runtime.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <iostream>
@@ -115,6 +116,8 @@ void info_command(const Options& /*options*/) {
     print_row("Kokkos", where.kokkos_version);
     print_row("VTK", io::vtk_version());
     print_row("compiler", where.compiler);
+    print_row("lanes", fmt::format("{} in single precision", where.lanes));
+    print_row("commit", commit());
     flush_report();
 }
 

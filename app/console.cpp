@@ -4,7 +4,7 @@
 #include <krene/app/units.hpp>
 #include <krene/core/runtime.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unistd.h>
 
@@ -46,8 +46,13 @@ void warn(const std::string& message) {
 }
 
 void print_phases(const Report& report) {
-    for (const PhaseTime& phase : report.phases) {
-        print_row(phase.name, fmt::format("{:8.2f} s", phase.seconds));
+    const bool has_spread = Ranks::all().are_several() && !report.gathered_phases.empty();
+    if (has_spread) {
+        print_row("over the ranks", fmt::format("{:>10} {:>10} {:>10}", "mean", "min", "max"));
+    }
+    for (const auto& [name, least, mean, most] : report.all_phases()) {
+        print_row(name, fmt::format("{:8.2f} s", mean) +
+                            (has_spread ? fmt::format(" {:8.2f} s {:8.2f} s", least, most) : ""));
     }
     print_row("total", fmt::format("{:8.2f} s", report.wall_seconds));
 }
@@ -60,6 +65,25 @@ void flush_report() {
 
 Document open_scene(const Options& options) {
     return {read_scene_file(options.scene), options.scene.string(), options.overrides};
+}
+
+std::filesystem::path chosen_folder(const Options& options) {
+    return options.out.empty() ? io::create_numbered_folder("out", options.scene.stem()) : options.out;
+}
+
+void refuse_to_replace(const std::filesystem::path& folder) {
+    throw InputError(folder.string() + " holds results. Pass --resume to continue them or --overwrite to replace them, "
+                                       "or choose another folder with --out");
+}
+
+void throw_unless_complete(const Report& report, const std::filesystem::path& folder) {
+    if (report.is_resumable) {
+        throw Interrupted(fmt::format("{}; to continue, repeat the command with --out {} --resume",
+                                      report.failure.value(), folder.string()));
+    }
+    if (report.failure) {
+        throw RunError(*report.failure);
+    }
 }
 
 Simulation introduce(const Document& document, const Options& options, Ranks sharers) {

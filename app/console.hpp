@@ -27,6 +27,15 @@ void flush_report();
 
 Document open_scene(const Options& options);
 
+/// That of --out, or else a new one.
+std::filesystem::path chosen_folder(const Options& options);
+
+/// Throws the InputError for results that could be resumed.
+[[noreturn]] void refuse_to_replace(const std::filesystem::path& folder);
+
+/// Throws Interrupted, with how to go on, or RunError.
+void throw_unless_complete(const Report& report, const std::filesystem::path& folder);
+
 /// Accepts the scene, and prints its title and counts.
 Simulation introduce(const Document& document, const Options& options, Ranks sharers);
 

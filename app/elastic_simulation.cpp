@@ -14,6 +14,7 @@
 #include <krene/physics/elastic/elastic.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <iostream>
 

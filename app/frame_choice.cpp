@@ -5,6 +5,7 @@
 #include <krene/core/model_wrapper.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -4,6 +4,7 @@
 #include <krene/core/io/output_folder.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -79,7 +80,7 @@ std::vector<std::string> Identity::defaults_for(const Document& document) const 
     return overrides;
 }
 
-void Identity::require_continued_by(const Identity& other) const {
+std::string Identity::changes_in(const Identity& other) const {
     std::vector<std::string> changes;
     std::istringstream lines(other.inputs);
     for (std::string line; std::getline(lines, line);) {
@@ -108,9 +109,7 @@ void Identity::require_continued_by(const Identity& other) const {
         changes[most_shown - 1] = fmt::format("and {} more", changes.size() - most_shown + 1);
         changes.resize(most_shown);
     }
-    if (!changes.empty()) {
-        throw InputError(fmt::format("cannot resume, because the scene has changed: {}", fmt::join(changes, "; ")));
-    }
+    return fmt::to_string(fmt::join(changes, "; "));
 }
 
 } // namespace krene::app

@@ -17,8 +17,8 @@ struct Identity {
     /// Overrides that hold on to the defaults which follow from the end time, where `document` leaves them open.
     [[nodiscard]] std::vector<std::string> defaults_for(const Document& document) const;
 
-    /// Throws InputError, with what differs, unless `other` is the same work or more of it.
-    void require_continued_by(const Identity& other) const;
+    /// What differs, in words. Empty if `other` is the same work or more of it.
+    [[nodiscard]] std::string changes_in(const Identity& other) const;
 };
 
 } // namespace krene::app

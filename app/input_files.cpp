@@ -2,7 +2,7 @@
 
 #include <krene/app/scene/document.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -6,7 +6,7 @@
 #include <krene/core/io/vtu.hpp>
 #include <krene/search/replay.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

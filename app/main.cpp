@@ -1,6 +1,7 @@
 #include <krene/app/commands.hpp>
 #include <krene/app/process.hpp>
 #include <krene/app/scene/spelling.hpp>
+#include <krene/app/study/study.hpp>
 #include <krene/app/units.hpp>
 #include <krene/core/error.hpp>
 #include <krene/core/runtime.hpp>
@@ -25,12 +26,13 @@ struct Command {
     bool simulates;
 };
 
-constexpr std::array<Command, 7> commands{{
+constexpr std::array<Command, 8> commands{{
     {"run", "Simulate a scene", run_command, true, true},
     {"train", "Optimise a scene's controller or parameters by gradient", train_command, true, true},
     {"evolve", "Evolve a creature's gait, or optimise parameters without a gradient", evolve_command, true, true},
     {"reduce", "Build a soft body's reduced model, and test it", reduce_command, true, true},
     {"view", "Play with a scene live, or record it", view_command, true, false},
+    {"study", "Time a scene over sizes, threads and ranks, or compare machines", study_command, true, true},
     {"check", "Validate a scene, and estimate its size and memory", check_command, true, false},
     {"info", "Show the back end, devices and versions", info_command, false, false},
 }};
@@ -102,6 +104,44 @@ void declare_own_options(CLI::App& parser, Options& options, Launch& launch) {
     check.add_flag("--gradient", options.gradient, "Also compare the adjoint with central differences");
 }
 
+void declare_study_options(CLI::App& parser, StudyOptions& study, Launch& launch) {
+    parser.remove_option(parser.get_option("--restart-interval")); // Every job's result is saved.
+    const auto add_list = [&](const std::string& name, auto& values, const std::string& purpose, CLI::Validator each) {
+        parser.add_option(name, values, purpose)
+            ->delimiter(',')
+            ->allow_extra_args(false)
+            ->check(each.description(""))
+            ->type_name("LIST");
+    };
+    const auto add_count = [&](const std::string& name, int& count, const std::string& purpose, int least, int most) {
+        parser.add_option(name, count, purpose)->check(CLI::Range(least, most).description(""))->capture_default_str();
+    };
+    add_list("--sizes", study.sizes, "Numbers of particles (default: 1e4,1e5,1e6)", CLI::Range(100.0, 1e12));
+    add_list("--threads", study.threads, "Threads of one rank (default: 1,2,4 and so on up to all)",
+             CLI::Range(1, 1024));
+    add_list("--ranks", study.ranks, "Numbers of ranks (default: 1)", CLI::Range(1, 1 << 15));
+    add_list("--precisions", study.precisions, "(default: single,double)", CLI::IsMember({"single", "double"}));
+    add_list("--neighbors", study.neighbors, "(default: hash,tree)", CLI::IsMember({"hash", "tree"}));
+    add_count("--rank-threads", study.rank_threads, "The threads of each of those ranks", 1, 1024);
+    add_count("--develop", study.develop, "Steps to the state that is timed", study::Workload::warm_up, 100'000'000);
+    add_count("--steps", study.steps, "Steps that are timed", 1, 1'000'000);
+    add_count("--repeats", study.repeats, "How often", 1, 1000);
+    parser.add_option("--name", study.name, "Of this machine in the report (default: its host and back end)");
+    parser.add_option("--launcher", study.launcher, "What starts a job, such as 'srun -n {ranks} -c {threads}'");
+    parser.add_flag("--slurm", study.slurm, "Write Slurm jobs, and run none");
+    parser.add_flag("--gpu-aware-mpi", launch.gpu_aware_mpi, "As for krene run");
+    CLI::Option* const merge =
+        parser.add_option("--merge", study.merge, "Compare these studies, and run none")->type_name("DIR");
+    for (CLI::Option* other : parser.get_options()) {
+        if (other != merge && !other->check_name("--out") && !other->check_name("--overwrite") &&
+            !other->check_name("--help")) {
+            merge->excludes(other);
+        }
+    }
+    parser.add_option("--job", study.job, "Do one job of the study in --out, as its script does")->needs("--out");
+    parser.get_option("SCENE")->required(false);
+}
+
 void execute(int argc, char** argv) {
     Options options;
     Launch launch;
@@ -120,8 +160,11 @@ void execute(int argc, char** argv) {
         }
     }
     declare_own_options(parser, options, launch);
+    declare_study_options(*parser.get_subcommand("study"), options.study, launch);
 
     std::vector<std::string> arguments(argv + 1, argv + argc);
+    std::ranges::copy_if(arguments, std::back_inserter(options.study.flags),
+                         [](const std::string& word) { return is_kokkos_flag(word) || word == "--gpu-aware-mpi"; });
     std::erase_if(arguments, is_kokkos_flag);
     if (arguments.empty()) {
         throw InputError("no command given\n" + parser.help());
@@ -143,6 +186,7 @@ void execute(int argc, char** argv) {
     if (command.simulates || command.name == "view" || options.gradient) {
         restart_with_brief_spinning(argv);
     }
+    keep_vtk_on_one_thread();
     if (launch.wall_time) {
         stop_within(*launch.wall_time);
     }

@@ -3,7 +3,7 @@
 #include <krene/autodiff/training/controlled_model.hpp>
 #include <krene/core/random.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,6 @@
 #include <krene/app/process.hpp>
 
+#include <sched.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -8,7 +9,6 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <filesystem>
 #include <tuple>
 
 namespace krene::app {
@@ -20,6 +20,16 @@ constinit std::atomic<bool> stop = false;
 void ask_to_stop(int /*signal*/) {
     stop = true;
 }
+
+/// Asked to bind its threads, OpenMP pins the first to one core as it loads, and any program that this one starts
+/// would inherit that. Only an entry of .preinit_array runs before it.
+constinit cpu_set_t given_cores{};
+
+void note_cores(int /*argc*/, char** /*argv*/, char** /*environment*/) {
+    sched_getaffinity(0, sizeof given_cores, &given_cores);
+}
+
+[[gnu::used, gnu::section(".preinit_array")]] constinit auto* before_libraries = &note_cores;
 
 } // namespace
 
@@ -45,6 +55,19 @@ void discard_standard_output() {
     std::ignore = std::freopen("/dev/null", "w", stdout);
 }
 
+void unpin_thread() {
+    sched_setaffinity(0, sizeof given_cores, &given_cores);
+}
+
+void keep_vtk_on_one_thread() {
+    setenv("VTK_SMP_BACKEND_IN_USE", "Sequential", 0);
+}
+
+std::filesystem::path program_path() {
+    const std::filesystem::path own = std::filesystem::read_symlink("/proc/self/exe");
+    return own.parent_path().filename() == "libexec" ? own.parent_path().parent_path() / "bin/krene" : own;
+}
+
 void restart_with_brief_spinning(char** argv) {
     // GCC's threads spin for milliseconds at each barrier. When the thread that they wait for has lost its core,
     // to a second run or to the frame writer, every kernel then takes a whole time slice. The library reads its
@@ -53,6 +76,7 @@ void restart_with_brief_spinning(char** argv) {
         return;
     }
     setenv("GOMP_SPINCOUNT", "1000", 1);
+    unpin_thread();
     std::error_code ignored; // A failure here leaves this process running, which is correct too.
     execv(std::filesystem::read_symlink("/proc/self/exe", ignored).c_str(), argv);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <filesystem>
 
 namespace krene::app {
 
@@ -13,6 +14,15 @@ void stop_within(double wall_time);
 
 /// For every rank but the first.
 void discard_standard_output();
+
+/// Gives this thread all the cores that the process started with, before it starts another program.
+void unpin_thread();
+
+/// VTK's own threads would spin on the cores that the solver has.
+void keep_vtk_on_one_thread();
+
+/// What starts Krene on any node: this program, or in the Debian package the one that chose it.
+std::filesystem::path program_path();
 
 /// Makes idle OpenMP threads give up their cores soon, unless the user has chosen how they wait. This starts the
 /// program again, so it comes before any output.

@@ -7,7 +7,7 @@
 #include <krene/core/io/csv.hpp>
 #include <krene/core/io/frame_series.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>
@@ -247,6 +247,7 @@ Summary run(const Simulation& simulation, io::OutputFolder& folder, Restarter& r
     if (loop) {
         loop->finish(summary);
     }
+    summary.gather_phases(folder.ranks());
     summary.wall_seconds = watch.seconds();
     attempt(summary, [&] { folder.write(summary_name, to_json(summary)); });
     return summary;

@@ -4,7 +4,7 @@
 
 #include <krene/core/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <string>

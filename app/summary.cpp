@@ -1,9 +1,11 @@
 #include <krene/app/summary.hpp>
 
+#include <krene/app/commit.hpp>
 #include <krene/core/runtime.hpp>
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <fstream>
 
 namespace krene::app {
@@ -25,11 +27,27 @@ std::int64_t peak_resident_bytes() {
 
 } // namespace
 
+void Report::gather_phases(const Ranks& ranks) {
+    if (!failure || is_resumable) {
+        attempt(*this, [&] {
+            gathered_phases = spread_over(ranks, phases);
+            phases.clear();
+        });
+    }
+}
+
+std::vector<PhaseSpread> Report::all_phases() const {
+    std::vector<PhaseSpread> all = gathered_phases;
+    std::ranges::copy(spread_over({}, phases), std::back_inserter(all));
+    return all;
+}
+
 std::string to_json(const Report& report, const Json& results) {
     const Platform where = platform();
 
     Json json;
     json["version"] = KRENE_VERSION;
+    json["commit"] = commit();
     json["backend"] = where.back_end;
     if (!where.device.empty()) {
         json["device"] = where.device;
@@ -43,9 +61,10 @@ std::string to_json(const Report& report, const Json& results) {
     json["wall_seconds"] = report.wall_seconds;
     json["peak_memory_bytes"] = peak_resident_bytes();
 
-    Json& phases = json["phase_seconds"] = Json::object();
-    for (const PhaseTime& phase : report.phases) {
-        phases[phase.name] = phases.value(phase.name, 0.0) + phase.seconds;
+    json["phase_seconds"] = json["phase_seconds_over_ranks"] = Json::object();
+    for (const auto& [name, least, mean, most] : report.all_phases()) {
+        json["phase_seconds"][name] = mean;
+        json["phase_seconds_over_ranks"][name] = {{"min", least}, {"mean", mean}, {"max", most}};
     }
 
     json["results"] = results;

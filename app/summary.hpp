@@ -1,5 +1,6 @@
 #pragma once
 
+#include <krene/app/phase_spread.hpp>
 #include <krene/app/simulation.hpp>
 
 #include <nlohmann/json_fwd.hpp>
@@ -17,7 +18,14 @@ struct Report {
     std::optional<std::string> failure; ///< Why it is not complete.
     bool is_resumable = false;          ///< Whether it was only interrupted.
     double wall_seconds = 0;
-    std::vector<PhaseTime> phases;
+    std::vector<PhaseTime> phases; ///< This rank's, until they are gathered.
+    std::vector<PhaseSpread> gathered_phases;
+
+    /// All the ranks call it. One that has failed keeps its phases to itself, since the others may never come.
+    void gather_phases(const Ranks& ranks);
+
+    /// Those that were gathered, and then this rank's own.
+    [[nodiscard]] std::vector<PhaseSpread> all_phases() const;
 };
 
 /// How a run went.

@@ -3,7 +3,7 @@
 #include <krene/app/common_files.hpp>
 #include <krene/app/console.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -24,8 +24,7 @@ std::optional<Identity> identity_to_resume(const Options& options, const std::st
             return;
         }
         if (!options.resume) {
-            throw InputError(options.out.string() + " holds results. Pass --resume to continue them or --overwrite to "
-                                                    "replace them, or choose another folder with --out");
+            refuse_to_replace(options.out);
         }
         io::Restarts::peek(options.out, [&](Archive& archive) { saved.emplace().keep(archive); });
         if (saved->work != work) {
@@ -48,16 +47,14 @@ Document open_scene_after(const std::optional<Identity>& saved, Options options)
 Task::Task(const Options& options, std::string work, Ranks sharers)
     : options_(options), work_(std::move(work)), saved_(identity_to_resume(options, work_)),
       document_(open_scene_after(saved_, options)), simulation_(introduce(document_, options, sharers)) {
-    if (saved_) {
-        saved_->require_continued_by(Identity::of(work_, simulation_));
+    if (const std::string changes = saved_ ? saved_->changes_in(Identity::of(work_, simulation_)) : "";
+        !changes.empty()) {
+        throw InputError("cannot resume, because the scene has changed: " + changes);
     }
 }
 
 io::OutputFolder& Task::open_folder(const std::vector<std::string>& files, Ranks ranks) {
-    std::string path;
-    if (ranks.is_first()) {
-        path = options_.out.empty() ? io::create_numbered_folder("out", options_.scene.stem()) : options_.out;
-    }
+    const std::string path = ranks.is_first() ? chosen_folder(options_).string() : "";
     folder_.emplace(ranks.concatenate(path), with_common_files(files, simulation_),
                     options_.overwrite || options_.resume, ranks);
 
@@ -71,13 +68,7 @@ io::OutputFolder& Task::open_folder(const std::vector<std::string>& files, Ranks
 }
 
 void Task::conclude(const Report& report) const {
-    if (report.is_resumable) {
-        throw Interrupted(fmt::format("{}; to continue, repeat the command with --out {} --resume",
-                                      report.failure.value(), folder_->path().string()));
-    }
-    if (report.failure) {
-        throw RunError(*report.failure);
-    }
+    throw_unless_complete(report, folder_->path());
 }
 
 } // namespace krene::app

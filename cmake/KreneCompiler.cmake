@@ -10,20 +10,24 @@ if(KRENE_WERROR)
     add_compile_options(-Werror)
 endif()
 
+# Code that includes Krene's headers must agree with its libraries on these, so installed targets pass them on.
 # Without errno a square root is one instruction. -ffast-math stays off: it reorders sums and hides NaNs.
-add_compile_options(-fno-math-errno)
+set(krene_compile_options -fno-math-errno)
+set(krene_definitions "")
+set(krene_link_options "")
 if(KRENE_CPU_ARCH)
-    add_compile_options(-march=${KRENE_CPU_ARCH})
+    list(APPEND krene_compile_options -march=${KRENE_CPU_ARCH})
 endif()
-
 if(KRENE_GPU_PATH)
-    add_compile_definitions(KRENE_GPU_PATH)
+    list(APPEND krene_definitions KRENE_GPU_PATH)
 endif()
-
 if(KRENE_SANITIZE)
-    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
-    add_link_options(-fsanitize=address,undefined)
+    list(APPEND krene_compile_options -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    list(APPEND krene_link_options -fsanitize=address,undefined)
 endif()
+add_compile_options(${krene_compile_options})
+add_compile_definitions(${krene_definitions})
+add_link_options(${krene_link_options})
 
 find_program(KRENE_CCACHE ccache)
 if(KRENE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)

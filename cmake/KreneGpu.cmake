@@ -1,4 +1,5 @@
 # Sends the files that include Kokkos through the GPU's compiler, and the others through the host's alone.
+# A project that uses an installed Krene gets the same.
 
 set(gpu_compile ${CMAKE_CURRENT_LIST_DIR}/gpu-compile.sh)
 
@@ -10,6 +11,7 @@ if("CUDA" IN_LIST Kokkos_DEVICES AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
         set(CMAKE_CXX_LINKER_LAUNCHER ${nvcc_wrapper} -ccbin)
     endif()
 
+    set(CMAKE_CXX_EXTENSIONS OFF) # nvcc has no gnu++20.
     # nvcc only warns when device code calls a host function, and the kernel then fails at run time.
     add_compile_options("SHELL:-Xcudafe --diag_error=20011" "SHELL:-Xcudafe --diag_error=20014")
     # fmt 9 turns constexpr off for nvcc, and then relies on it in C++20.

@@ -1,6 +1,7 @@
 # The three kinds of target that Krene's folders define.
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # An installed program finds the libraries of a module or of conda.
 
 # Headers sit beside their sources and are included as <krene/core/model.hpp>. One link per folder, not one to
 # the root, which would hold the build tree and so make a cycle.
@@ -11,22 +12,16 @@ foreach(folder core autodiff physics search reduced app perf tests)
 endforeach()
 
 # krene_add_library(NAME [SOURCES files...] [PUBLIC libraries...] [PRIVATE libraries...])
-# Defines the static library krene_NAME and its alias krene::NAME. Without a .cpp file it is header-only.
+# Defines the static library krene_NAME and its alias krene::NAME.
 function(krene_add_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
     set(target krene_${name})
-    if(arg_SOURCES MATCHES "\\.cpp(;|$)")
-        set(scope PUBLIC)
-        add_library(${target} STATIC ${arg_SOURCES})
-        target_link_libraries(${target} PRIVATE ${arg_PRIVATE})
-    else()
-        set(scope INTERFACE)
-        add_library(${target} INTERFACE ${arg_SOURCES})
-    endif()
+    add_library(${target} STATIC ${arg_SOURCES})
     add_library(krene::${name} ALIAS ${target})
-    target_compile_features(${target} ${scope} cxx_std_20)
-    target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${KRENE_INCLUDE_DIR}>)
-    target_link_libraries(${target} ${scope} ${arg_PUBLIC})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${KRENE_INCLUDE_DIR}>)
+    target_link_libraries(${target} PRIVATE ${arg_PRIVATE} PUBLIC ${arg_PUBLIC})
 endfunction()
 
 # krene_add_test(NAME SOURCES files... LIBRARIES libraries... [LABELS labels...])

@@ -13,9 +13,9 @@ for argument; do
 done
 
 # Only Krene's own headers are opened. The others are listed by name, so this takes milliseconds.
-# If the scan fails, the full compiler runs and reports why.
+# If the scan fails, or cannot open an installed Krene's headers, the full compiler runs.
 if ! headers=$(c++ -std=c++20 -nostdinc -M -MG "${includes[@]}" "$source" 2>/dev/null) ||
-    [[ $headers =~ Kokkos[[:alnum:]_]*\.hpp ]]; then
+    [[ $headers =~ Kokkos[[:alnum:]_]*\.hpp|[[:space:]]krene/ ]]; then
     exec "$@"
 fi
 

@@ -31,8 +31,12 @@ double bandwidth() {
     const auto a = allocate_view<Array>("triad: a", size);
     const auto b = allocate_view<Array>("triad: b", size);
     const auto c = allocate_view<Array>("triad: c", size);
-    const auto fill = KOKKOS_LAMBDA(std::int64_t i) { a(i) = b(i) = c(i) = 1; };
-    const auto triad = KOKKOS_LAMBDA(std::int64_t i) { a(i) = b(i) + 3 * c(i); };
+    const auto fill = KOKKOS_LAMBDA(std::int64_t i) {
+        a(i) = b(i) = c(i) = 1;
+    };
+    const auto triad = KOKKOS_LAMBDA(std::int64_t i) {
+        a(i) = b(i) + 3 * c(i);
+    };
     Kokkos::parallel_for("triad: first touch", size, fill);
     return 24 * static_cast<double>(size) / best_seconds([&] { Kokkos::parallel_for("triad", size, triad); });
 }

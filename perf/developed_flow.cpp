@@ -3,6 +3,7 @@
 #include <krene/perf/save_array.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <fstream>

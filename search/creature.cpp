@@ -4,7 +4,7 @@
 #include <krene/physics/linkage/dynamics.hpp>
 #include <krene/physics/particles/checker.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

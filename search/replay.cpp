@@ -4,7 +4,7 @@
 #include <krene/core/error.hpp>
 #include <krene/search/arena.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

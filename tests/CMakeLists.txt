@@ -14,6 +14,7 @@ add_subdirectory(autodiff)
 add_subdirectory(physics)
 add_subdirectory(search)
 add_subdirectory(reduced)
+add_subdirectory(tools)
 
 # The manual's examples check their own results.
 foreach(example host_boids neighbors pair_force)
@@ -27,4 +28,8 @@ if(KRENE_BUILD_APP)
     add_subdirectory(core/io)
     add_subdirectory(app)
     add_subdirectory(validation)
+
+    add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}
+                                  "${CMAKE_PREFIX_PATH}" ${CMAKE_CXX_COMPILER})
+    set_tests_properties(install PROPERTIES LABELS app)
 endif()

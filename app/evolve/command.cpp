@@ -6,7 +6,7 @@
 #include <krene/app/process.hpp>
 #include <krene/app/task.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <iostream>
@@ -103,6 +103,7 @@ void evolve_command(const Options& options) {
     });
     progress.finish();
     report.phases = loop.phases();
+    report.gather_phases(folder.ranks());
     report.wall_seconds = watch.seconds();
     attempt(report, [&] { folder.write(summary_name, to_json(report, search->results())); });
 

@@ -3,7 +3,7 @@
 #include <krene/core/io/svg.hpp>
 #include <krene/search/replay.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

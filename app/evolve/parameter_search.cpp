@@ -11,6 +11,7 @@
 #include <krene/search/cma_es.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -6,6 +6,7 @@
 #include <krene/app/training/planner.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

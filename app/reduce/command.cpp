@@ -9,6 +9,7 @@
 #include <krene/app/task.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <iostream>
@@ -139,6 +140,7 @@ void reduce(const Simulation& simulation, Workshop& workshop, io::OutputFolder& 
         timed(report.phases.emplace_back(PhaseTime{.name = "snapshots"}),
               [&] { take_snapshots(*job.problem, job.settings, folder.ranks(), *workshop.milestones, between); });
     }
+    report.gather_phases(folder.ranks());
     if (!folder.ranks().is_first()) {
         return;
     }

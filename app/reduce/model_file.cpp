@@ -2,7 +2,7 @@
 
 #include <krene/core/io/hdf5.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace krene::app {
 namespace {

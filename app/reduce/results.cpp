@@ -5,7 +5,7 @@
 #include <krene/core/io/plot.hpp>
 #include <krene/physics/elastic/elastic.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

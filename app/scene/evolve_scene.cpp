@@ -3,7 +3,7 @@
 #include <krene/app/training/planner.hpp>
 #include <krene/search/genetic.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

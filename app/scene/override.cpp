@@ -1,6 +1,6 @@
 #include <krene/app/scene/tree.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,7 @@
 #include <krene/app/scene/values.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -3,6 +3,7 @@
 #include <krene/app/scene/tree.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <sstream>

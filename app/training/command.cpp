@@ -5,7 +5,7 @@
 #include <krene/app/task.hpp>
 #include <krene/app/training/reports.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iostream>

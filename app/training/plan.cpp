@@ -3,6 +3,7 @@
 #include <krene/app/training/planner.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

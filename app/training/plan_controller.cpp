@@ -3,6 +3,7 @@
 #include <krene/app/training/json_files.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

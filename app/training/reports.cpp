@@ -4,6 +4,7 @@
 #include <krene/autodiff/training/gradient_check.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <iostream>

@@ -4,7 +4,7 @@
 #include <krene/app/console.hpp>
 #include <krene/app/training/json_files.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace krene::app {
 namespace {
@@ -93,6 +93,7 @@ public:
     }
 
     TrainingSummary finish() {
+        summary.gather_phases(folder_.ranks());
         summary.wall_seconds = watch_.seconds();
         attempt(summary, [&] { folder_.write(summary_name, to_json(summary, simulation_)); });
         return summary;

@@ -3,6 +3,7 @@
 #include <krene/core/io/csv.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

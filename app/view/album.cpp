@@ -2,7 +2,7 @@
 
 #include <krene/app/common_files.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace krene::app {
 

@@ -6,7 +6,7 @@
 #include <krene/core/io/file.hpp>
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <future>

@@ -3,7 +3,7 @@
 #include <krene/app/evolve/genome_file.hpp>
 #include <krene/search/replay.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

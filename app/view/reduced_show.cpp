@@ -4,7 +4,7 @@
 #include <krene/app/reduce/results.hpp>
 #include <krene/physics/elastic/elastic.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numbers>

@@ -1,19 +1,10 @@
 #include <krene/app/view/show.hpp>
 
 #include <krene/core/io/contour.hpp>
+#include <krene/core/saved_state.hpp>
 
 namespace krene::app {
 namespace {
-
-/// Through a restart in memory.
-void carry_state(Model& from, Model& to) {
-    std::vector<Datasets> pieces;
-    Archive saved([&](const Datasets& piece) { pieces.push_back(piece); });
-    from.keep(saved);
-    Archive loaded(std::move(saved.values()), 1,
-                   [&](const Archive::Take& take) { std::ranges::for_each(pieces, take); });
-    to.keep(loaded);
-}
 
 class RunningShow final : public Show {
 public:
@@ -22,7 +13,7 @@ public:
     void retune(const Simulation& simulation) override {
         std::unique_ptr<Model> next = simulation.make_model();
         if (model_) {
-            carry_state(*model_, *next);
+            SavedState(*model_).load_into(*next);
         }
         model_ = std::move(next);
         backdrop_ = simulation.backdrop;

@@ -3,6 +3,7 @@
 #include <krene/app/models.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace krene::app {
 

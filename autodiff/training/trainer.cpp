@@ -1,6 +1,6 @@
 #include <krene/autodiff/training/trainer.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include <krene/core/distributed/ranks.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,7 @@
 #include <krene/core/distributed/seat.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sched.h>
 #include <unistd.h>

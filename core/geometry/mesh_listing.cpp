@@ -3,7 +3,7 @@
 #include <krene/core/error.hpp>
 #include <krene/core/geometry/detail/triples.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_map>

@@ -49,19 +49,17 @@ SampledMesh sampled(const RepairedMesh& surface, double spacing, const std::opti
     const bool thick =
         field->has_inside() && !is_mixed && !is_thin(surface.mesh, field->on_host(), 0.75 * spacing, clip);
     // A spacing and a half across, a sheet holds a layer of wall particles at any angle.
-    return {in_three(field->on_host()),
-            in_three(field->on_device()),
-            field->bounds(),
-            spacing,
-            thick ? 0 : 0.75 * spacing,
-            field->has_inside(),
-            field};
+    return {in_three(field->on_host()), in_three(field->on_device()), field->bounds(), spacing,
+            thick ? 0 : 0.75 * spacing, field->has_inside(),          field,           clip};
 }
 
 } // namespace
 
 void sample(Mesh& mesh, int dimensions, double spacing, const std::optional<Box>& clip) {
-    if (!mesh.sampled || mesh.sampled->spacing != spacing) {
+    const auto corners = [](const std::optional<Box>& box) {
+        return box ? std::pair(box->min, box->max) : std::pair<Triple, Triple>();
+    };
+    if (!mesh.sampled || mesh.sampled->spacing != spacing || corners(mesh.sampled->clip) != corners(clip)) {
         mesh.sampled = std::make_shared<const SampledMesh>(dimensions == 2 ? sampled<2>(*mesh.surface, spacing, clip)
                                                                            : sampled<3>(*mesh.surface, spacing, clip));
     }

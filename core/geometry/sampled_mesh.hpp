@@ -16,9 +16,10 @@ struct SampledMesh {
     double skin = 0; ///< What thickens a sheet or a thin part until it is watertight.
     bool has_inside = false;
     std::shared_ptr<const void> arrays;
+    std::optional<Box> clip;
 };
 
-/// Samples the mesh at a third of the particles' spacing, within a clip box, unless it has been already. Throws
+/// Samples the mesh at a third of the particles' spacing, within a clip box, unless it has been just so. Throws
 /// InputError if its field would be too large.
 void sample(Mesh& mesh, int dimensions, double spacing, const std::optional<Box>& clip);
 

@@ -1,6 +1,8 @@
 # Every further module adds to the start-up time and the resident memory of each run.
-find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel FiltersCore IOCore IOGeometry IOLegacy IOPLY IOXML
-                                       IOXMLParser)
+set(modules CommonCore CommonDataModel FiltersCore IOCore IOGeometry IOLegacy IOPLY IOXML IOXMLParser)
+set(krene_vtk_components ${modules} PARENT_SCOPE)
+find_package(VTK 9 REQUIRED COMPONENTS ${modules})
+list(TRANSFORM modules PREPEND VTK::)
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 
@@ -10,5 +12,4 @@ krene_add_library(io
             detail/gmsh.cpp detail/medit.cpp detail/tetgen.cpp detail/tokens.cpp
             detail/plain_obj.cpp detail/plain_ply.cpp detail/plain_stl.cpp detail/text.cpp detail/vtk_input.cpp
     PUBLIC krene::ranks
-    PRIVATE VTK::CommonCore VTK::CommonDataModel VTK::IOCore VTK::IOXML Threads::Threads fmt::fmt
-            VTK::FiltersCore VTK::IOGeometry VTK::IOLegacy VTK::IOPLY VTK::IOXMLParser HDF5::HDF5 krene::core)
+    PRIVATE ${modules} Threads::Threads fmt::fmt HDF5::HDF5 krene::core)

@@ -2,7 +2,7 @@
 
 #include <krene/core/io/file.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

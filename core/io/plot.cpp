@@ -2,7 +2,7 @@
 
 #include <krene/core/io/svg.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -28,8 +28,8 @@ public:
                 }
             }
         }
-        if (low_ > high_) {
-            low_ = high_ = 0;
+        if (low_ > high_ || axis.includes_zero) {
+            include(0);
         }
         if (const double least = 1e-4 * std::abs(low_); high_ - low_ <= least) {
             high_ = low_ + (least > 0 ? least : 1);

@@ -11,6 +11,7 @@ struct Plot {
     struct Axis {
         std::string label;
         bool logarithmic = false;
+        bool includes_zero = false;
     };
 
     struct Point {

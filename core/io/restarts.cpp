@@ -4,6 +4,7 @@
 #include <krene/core/io/hdf5.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

@@ -1,6 +1,6 @@
 #include <krene/core/io/svg.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace krene::io::svg {
 

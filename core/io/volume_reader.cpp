@@ -6,7 +6,7 @@
 #include <krene/core/io/detail/vtk_input.hpp>
 #include <krene/core/io/mesh_reader.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <vtkCellData.h>
 #include <vtkCellTypes.h>
 #include <vtkGenericCell.h>

@@ -3,7 +3,7 @@
 #include <krene/core/error.hpp>
 #include <krene/core/io/file.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vtkBase64OutputStream.h>
 #include <vtkBase64Utilities.h>

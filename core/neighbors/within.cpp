@@ -7,7 +7,7 @@
 #include <krene/core/runtime.hpp>
 #include <krene/core/scan.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace krene {
 

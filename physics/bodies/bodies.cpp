@@ -5,7 +5,7 @@
 #include <krene/core/geometry/outline.hpp>
 #include <krene/physics/particles/space.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -7,7 +7,7 @@
 #include <krene/core/runtime.hpp>
 #include <krene/physics/particles/checker.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace krene::elastic {
 

@@ -3,7 +3,7 @@
 #include <krene/core/clock.hpp>
 #include <krene/core/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace krene::elastic {
 

@@ -7,7 +7,7 @@
 #include <krene/physics/elastic/shape_functions.hpp>
 #include <krene/physics/particles/checker.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

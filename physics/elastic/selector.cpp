@@ -5,6 +5,7 @@
 #include <krene/physics/elastic/shape_functions.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -5,7 +5,7 @@
 #include <krene/physics/flock/worlds.hpp>
 #include <krene/physics/particles/checker.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include <krene/physics/fluid/nozzle.hpp>
 #include <krene/physics/particles/space.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

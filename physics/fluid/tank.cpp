@@ -2,7 +2,7 @@
 
 #include <krene/autodiff/by_duals.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace krene {
 

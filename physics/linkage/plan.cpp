@@ -4,7 +4,7 @@
 #include <krene/core/error.hpp>
 #include <krene/physics/particles/checker.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>

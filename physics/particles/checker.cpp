@@ -6,6 +6,7 @@
 #include <krene/core/runtime.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

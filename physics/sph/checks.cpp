@@ -2,7 +2,7 @@
 
 #include <krene/physics/fluid/checks.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace krene::sph {
 

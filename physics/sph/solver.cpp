@@ -1,7 +1,7 @@
 #include <krene/physics/sph/solver.hpp>
 
-#include <krene/physics/sph/defaults.hpp>
 #include <krene/core/pass_cost.hpp>
+#include <krene/physics/sph/defaults.hpp>
 
 #include <limits>
 

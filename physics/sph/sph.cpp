@@ -8,7 +8,7 @@
 #include <krene/physics/sph/defaults.hpp>
 #include <krene/physics/sph/worlds.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include <krene/physics/viscoelastic/solver.hpp>
 
-#include <krene/physics/viscoelastic/materials.hpp>
 #include <krene/core/pass_cost.hpp>
+#include <krene/physics/viscoelastic/materials.hpp>
 
 namespace krene::viscoelastic {
 

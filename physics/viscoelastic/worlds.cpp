@@ -5,7 +5,7 @@
 #include <krene/physics/viscoelastic/materials.hpp>
 #include <krene/physics/viscoelastic/solver.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace krene::viscoelastic {
 

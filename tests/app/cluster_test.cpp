@@ -221,6 +221,33 @@ TEST_F(Cluster, WorkThatCannotBeSplitSaysSoAndRunsOnce) {
     EXPECT_THAT(stranger.err, HasSubstr("each would do the same work"));
 }
 
+TEST_F(Cluster, PhasesAreGivenOverTheRanks) {
+    EXPECT_THAT(succeed_on(3, with({"run", "water.toml", "--out", "a"}, {"time.end=0.02"})).out,
+                ContainsRegex("forces +[0-9.]+ s +[0-9.]+ s +[0-9.]+ s"));
+    const nlohmann::json summary = json_in("a/summary.json");
+    for (const char* name : {"setup", "sort", "forces", "ghosts"}) {
+        const nlohmann::json& phase = summary["phase_seconds_over_ranks"][name];
+        EXPECT_TRUE(phase["min"] < phase["mean"] && phase["mean"] < phase["max"]) << name << phase;
+        EXPECT_EQ(phase["mean"], summary["phase_seconds"][name]);
+    }
+}
+
+TEST_F(Cluster, AStudyScalesOverRanksUnderTheSitesLauncher) {
+    const Words command{"study",        "clay.toml", "--sizes",     "900",     "--threads", "1",         "--ranks",
+                        "1,3",          "--develop", "20",          "--steps", "2",         "--repeats", "1",
+                        "--precisions", "double",    "--neighbors", "hash",    "--launcher"};
+    succeed(with(command + Words{KRENE_LAUNCHER " -n {ranks}", "--out", "a"}, {"tap=[]"}));
+    const nlohmann::json tables = json_in("a/study.json")["tables"];
+    ASSERT_EQ(tables["scaling"].size(), 4);
+    EXPECT_EQ(tables["scaling"][1]["ranks"], 3);
+    EXPECT_EQ(tables["scaling"][2]["size"], 300);
+    EXPECT_LT(tables["answers"].at(0)["distance"], 1e-9);
+
+    const Outcome forgetful = krene(with(command + Words{"nice", "--out", "b"}, {"tap=[]"}));
+    EXPECT_EQ(forgetful.status, 1);
+    EXPECT_THAT(forgetful.err, HasSubstr("the launcher started 1 ranks and not 3"));
+}
+
 TEST_F(Cluster, BindingsArePrintedAndCrowdingIsReported) {
     const Outcome outcome =
         launch(Words{"--bind-to", "none"} +

@@ -4,7 +4,7 @@
 #include <krene/core/io/mesh_reader.hpp>
 #include <krene/tests/app/program.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 

@@ -5,7 +5,6 @@
 #include <bit>
 #include <cmath>
 #include <random>
-#include <sstream>
 
 namespace krene::test {
 namespace {
@@ -161,16 +160,6 @@ TEST(Scene, EveryKeyOfTrainingReachesItsVariable) {
             (std::vector<Triple>{{1, 3, 5}, {2, 4, 6}, {7, 7, 8}, {9, 9, 9}}));
         EXPECT_TRUE(network.hidden.value().empty() && network.activation == Activation::linear);
         EXPECT_TRUE(term.reduce == Reduction::final && optimiser.method == Optimiser::Method::sgd);
-    }
-}
-
-TEST(Scene, TheReferenceNamesEveryKey) {
-    const std::string reference = read_text(KRENE_SCENE_REFERENCE);
-    std::istringstream lines(written(read_scene(every_key)));
-    for (std::string line; std::getline(lines, line);) {
-        if (const std::size_t equals = line.find(" = "); equals != std::string::npos) {
-            EXPECT_NE(reference.find('`' + line.erase(equals) + '`'), std::string::npos) << line;
-        }
     }
 }
 

@@ -1,9 +1,9 @@
 // Each rank of this program runs every scene whole by itself, and then its part of the same scene.
 
 #include <krene/core/runtime.hpp>
+#include <krene/core/saved_state.hpp>
 #include <krene/physics/flock/flock.hpp>
 #include <krene/tests/physics/fluid_support.hpp>
-#include <krene/core/saved_state.hpp>
 
 #include <gtest/gtest.h>
 
@@ -79,7 +79,7 @@ void expect_agreement(const Make& make, int lead = 0) {
     for (int step = 0; step < 100; ++step) {
         if (step == 50) {
             SavedState(*split, ranks.size()).load_into(*resumed);
-            Saved(*resumed, ranks).load(*resumed); // As when a signal comes at once.
+            SavedState(*resumed, ranks.size()).load_into(*resumed); // As when a signal comes at once.
         }
         whole->step(never);
         split->step(never);

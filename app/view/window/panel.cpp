@@ -1,7 +1,7 @@
 #include <krene/app/view/window/panel.hpp>
 
 #include <GLFW/glfw3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 namespace krene::app {

@@ -8,6 +8,7 @@
 #include <krene/core/host_loop.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace krene::detail {
 namespace {

@@ -3,6 +3,7 @@
 #include <krene/core/io/detail/text.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <span>
 

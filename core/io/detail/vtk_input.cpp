@@ -4,6 +4,7 @@
 #include <krene/core/io/detail/text.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <vtkDataSetReader.h>
 #include <vtkLogger.h>
 #include <vtkObjectFactory.h>

@@ -1,0 +1,11 @@
+#include <krene/app/commit.hpp>
+
+namespace krene::app {
+
+const char* commit() {
+    return
+#include <krene/commit.inc>
+        ;
+}
+
+} // namespace krene::app
