@@ -29,9 +29,8 @@ std::string replaced(std::string text, const std::string& from, const std::strin
     return text;
 }
 
-/// As one word of a shell.
-std::string quoted(const std::string& text) {
-    return "'" + replaced(text, "'", R"('\'')") + "'";
+std::string shell_word(const std::string& text) {
+    return fmt::format("'{}'", replaced(text, "'", R"('\'')"));
 }
 
 std::string launcher_of(const Case& setting, const StudyOptions& options) {
@@ -53,9 +52,9 @@ void write_script(const std::string& name, const Case& setting, const StudyOptio
                               platform().device.empty() ? "" : "#SBATCH --gpus-per-task=1\n");
     }
     script += fmt::format(R"(exec env {} {} study --job {} --out "${{1:-.}}" --kokkos-num-threads={})",
-                          launcher_of(setting, options), quoted(program_path().string()), name, setting.threads);
+                          launcher_of(setting, options), shell_word(program_path().string()), name, setting.threads);
     for (const std::string& flag : options.flags) {
-        script += flag.find("threads=") == std::string::npos ? " " + quoted(flag) : "";
+        script += flag.find("threads=") == std::string::npos ? fmt::format(" {}", shell_word(flag)) : "";
     }
     folder.write(job_file(name, "sh"), script + "\n");
     fs::remove(folder.claim(job_file(name, "log")));

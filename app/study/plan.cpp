@@ -175,7 +175,7 @@ Plan plan_study(Options options) {
     }
 
     const Identity identity = Identity::of("study", simulation);
-    const Workload workload{.title = fmt::format("{} ({})", options.scene.stem().string(), simulation.title),
+    const Workload workload{.title = options.scene.stem().string(),
                             .scene = identity.scene,
                             .inputs = identity.inputs,
                             .develop = options.study.develop,

@@ -30,7 +30,7 @@ constexpr Section sections[] = {{"Machines", "machines", machine_table},
 
 constexpr const char* style = R"(
 body { font: 15px/1.4 sans-serif; margin: 2em auto; max-width: 96em; padding: 0 1em; color: #222; background: white }
-svg { max-width: 100%; height: auto }
+svg { width: min(100%, 47em); height: auto }
 details { overflow-x: auto }
 table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums }
 th, td { padding: 0.2em 0.6em; text-align: right; white-space: nowrap; border-bottom: 1px solid #ddd }

@@ -34,31 +34,45 @@ public:
         if (const double least = 1e-4 * std::abs(low_); high_ - low_ <= least) {
             high_ = low_ + (least > 0 ? least : 1);
         }
-        const double rough = (high_ - low_) / 8;
-        const double decade = std::pow(10, std::floor(std::log10(rough)));
-        step_ = decade * (rough > 5 * decade ? 10 : rough > 2 * decade ? 5 : rough > decade ? 2 : 1);
-        step_ = logarithmic_ ? std::max(step_, 1.0) : step_;
-        low_ = std::floor(low_ / step_) * step_;
-        high_ = std::ceil(high_ / step_) * step_;
+        ticks_ = round_values();
+        // Only the last tick below the points and the first above them are needed.
+        const auto is_below = [&](double tick) { return warp(tick) <= low_; };
+        const auto is_above = [&](double tick) { return warp(tick) >= high_; };
+        while (ticks_.size() > 2 && is_below(ticks_[1])) {
+            ticks_.erase(ticks_.begin());
+        }
+        while (ticks_.size() > 2 && is_above(ticks_[ticks_.size() - 2])) {
+            ticks_.pop_back();
+        }
+        low_ = warp(ticks_.front());
+        high_ = warp(ticks_.back());
     }
 
     [[nodiscard]] double pixel(double value) const {
         return first_pixel_ + ((last_pixel_ - first_pixel_) * (warp(value) - low_) / (high_ - low_));
     }
 
-    [[nodiscard]] std::vector<double> ticks() const {
+    [[nodiscard]] const std::vector<double>& ticks() const { return ticks_; }
+
+private:
+    /// They enclose the range.
+    [[nodiscard]] std::vector<double> round_values() const {
+        const double rough = (high_ - low_) / 8;
+        const double decade = std::pow(10, std::floor(std::log10(rough)));
+        const double linear_step = decade * (rough > 5 * decade ? 10 : rough > 2 * decade ? 5 : rough > decade ? 2 : 1);
+        const double step = logarithmic_ ? std::max(linear_step, 1.0) : linear_step;
+        const auto last = std::llround(std::ceil(high_ / step));
         std::vector<double> values;
-        for (auto k = std::llround(low_ / step_); k <= std::llround(high_ / step_); ++k) {
-            const double tick = static_cast<double>(k) * step_;
+        for (auto k = std::llround(std::floor(low_ / step)); k <= last; ++k) {
+            const double tick = static_cast<double>(k) * step;
             values.push_back(logarithmic_ ? std::pow(10, tick) : tick);
-            if (logarithmic_ && high_ - low_ <= 3 && tick < high_) {
+            if (logarithmic_ && high_ - low_ <= 3 && k < last) {
                 values.insert(values.end(), {2 * values.back(), 5 * values.back()});
             }
         }
         return values;
     }
 
-private:
     void include(double value) {
         if (std::isfinite(value)) {
             low_ = std::min(low_, value);
@@ -73,7 +87,7 @@ private:
     double last_pixel_;
     double low_ = std::numeric_limits<double>::infinity();
     double high_ = -std::numeric_limits<double>::infinity();
-    double step_ = 1;
+    std::vector<double> ticks_;
 };
 
 std::string draw(const Plot::Curve& curve, const Scale& x, const Scale& y, std::string_view colour) {
