@@ -11,8 +11,9 @@ dependencies:
   - xsimd
   - eigen 3.4.*
   - suitesparse
-  - vtk-base 9.*
+  - vtk 9.*
   - hdf5 * nompi_*
+  - zlib
   - tomlplusplus
   - cli11
   - nlohmann_json

@@ -61,7 +61,8 @@ std::string to_json(const Report& report, const Json& results) {
     json["wall_seconds"] = report.wall_seconds;
     json["peak_memory_bytes"] = peak_resident_bytes();
 
-    json["phase_seconds"] = json["phase_seconds_over_ranks"] = Json::object();
+    json["phase_seconds"] = Json::object();
+    json["phase_seconds_over_ranks"] = Json::object();
     for (const auto& [name, least, mean, most] : report.all_phases()) {
         json["phase_seconds"][name] = mean;
         json["phase_seconds_over_ranks"][name] = {{"min", least}, {"mean", mean}, {"max", most}};

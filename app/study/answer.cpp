@@ -15,7 +15,7 @@ std::vector<double> sketch_of(Model& model, const Ranks& ranks) {
     const auto field = [&](const char* name) { return std::ranges::find(frame.fields, name, &FrameField::name); };
     const auto& ids = std::get<std::vector<std::int64_t>>(field("id")->values);
     const RandomStream random(0, 0);
-    std::vector<double> sketch(32);
+    std::vector<double> sketch(128);
     const auto add = [&](const auto& velocities) {
         for (std::size_t k = 0; k < velocities.size(); ++k) {
             const std::uint64_t bits = random.bits(3 * ids[k / 3] + k % 3);

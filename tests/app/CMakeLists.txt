@@ -2,13 +2,14 @@ find_package(nlohmann_json REQUIRED)
 
 krene_add_test(app
     SOURCES command_line_test.cpp director_test.cpp elastic_test.cpp flock_test.cpp fluid_test.cpp mesh_obstacle_test.cpp override_test.cpp
-            reference_test.cpp restart_test.cpp runner_test.cpp scene_test.cpp training_test.cpp
-    LIBRARIES krene::app krene::core krene_test_files fmt::fmt nlohmann_json::nlohmann_json
+            reference_test.cpp released_test.cpp restart_test.cpp runner_test.cpp scene_test.cpp training_test.cpp
+    LIBRARIES krene::app krene::reduced krene_test_files fmt::fmt nlohmann_json::nlohmann_json
     LABELS app)
 add_dependencies(app_test krene)
 target_compile_definitions(app_test PRIVATE KRENE_PROGRAM="$<TARGET_FILE:krene>")
 set_property(SOURCE director_test.cpp elastic_test.cpp flock_test.cpp fluid_test.cpp restart_test.cpp training_test.cpp PROPERTY COMPILE_DEFINITIONS
     KRENE_SCENES="${PROJECT_SOURCE_DIR}/scenes")
+set_property(SOURCE released_test.cpp PROPERTY COMPILE_DEFINITIONS KRENE_RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/released")
 set_property(SOURCE reference_test.cpp PROPERTY COMPILE_DEFINITIONS KRENE_MANUAL="${PROJECT_SOURCE_DIR}/docs")
 set_property(SOURCE mesh_obstacle_test.cpp PROPERTY COMPILE_DEFINITIONS
     KRENE_REFERENCE_DATA="${KRENE_REFERENCE_DATA}")

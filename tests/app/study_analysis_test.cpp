@@ -25,12 +25,12 @@ Study made_up(const std::string& name, double slowness) {
     for (const Case& setting : study.sweep.cases()) {
         const double ms = 1e-3 * slowness * (setting.neighbors == "tree" ? 2 : 1) * (setting.threads == 1 ? 1.6 : 1) *
                           static_cast<double>(setting.size) / 1000;
-        const Trial trial{.particles = setting.size,
-                          .step_seconds = {30 * ms, 10 * ms, 8 * ms},
-                          .phases = {{"sort", 0, 4 * ms, 0}, {"move", 0, 2 * ms, 0}, {"push", 0, 4 * ms, 0}},
-                          .costs = {{"move", {0, 1'000'000, 10'000'000}}, {"push", {0, 200'000'000, 10'000'000}}},
-                          .answer = {{3, 4}, 100},
-                          .warning = ""};
+        Trial trial;
+        trial.particles = setting.size;
+        trial.step_seconds = {30 * ms, 10 * ms, 8 * ms};
+        trial.phases = {{"sort", 0, 4 * ms, 0}, {"move", 0, 2 * ms, 0}, {"push", 0, 4 * ms, 0}};
+        trial.costs = {{"move", {0, 1'000'000, 10'000'000}}, {"push", {0, 200'000'000, 10'000'000}}};
+        trial.answer = {{3, 4}, 100};
         study.jobs.push_back({.kind = Job::Kind::trial, .setting = setting, .trial = trial});
     }
     return study;

@@ -173,10 +173,12 @@ TEST_F(Study, BadInputIsRefusedBeforeAnythingIsWritten) {
     EXPECT_THAT(refusal({"study", "--merge", "nowhere"}), HasSubstr("nowhere: cannot read"));
     EXPECT_THAT(refusal({"study", "dam.toml", "--threads", "1,0"}), HasSubstr("--threads"));
     EXPECT_THAT(refusal({"study", "dam.toml", "--sizes", "nan"}), HasSubstr("--sizes"));
-    EXPECT_THAT(refusal({"study", "dam.toml", "--sizes", "1e12"}), HasSubstr("with 1000000000000 particles"));
+    EXPECT_THAT(refusal({"study", "dam.toml", "--sizes", "1e12", "--threads", "1"}),
+                HasSubstr("with 1000000000000 particles"));
     EXPECT_THAT(refusal({"study", KRENE_SCENES "/rabbit_drop.toml"}), HasSubstr("a study times particles"));
     EXPECT_THAT(refusal({"study", KRENE_SCENES "/tap_2d.toml"}), HasSubstr("this has none"));
-    EXPECT_THAT(refusal({"study", KRENE_SCENES "/starlings.toml", "--neighbors", "hash"}), HasSubstr("only the tree"));
+    EXPECT_THAT(refusal({"study", KRENE_SCENES "/murmuration.toml", "--neighbors", "hash"}),
+                HasSubstr("only the tree"));
 }
 
 TEST_F(Study, BoundThreadsKeepTheirCoresInEveryProgramThatKreneStarts) {

@@ -11,7 +11,7 @@ namespace krene::test {
 struct Witness {
     std::set<std::string> kernels;
     std::set<std::string> allocations;
-    std::uint64_t copied_bytes = 0; ///< From one View into host memory. On a CPU that is every copy.
+    std::uint64_t copied_bytes = 0; ///< To the host.
 };
 
 Witness& witness();
