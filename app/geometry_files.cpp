@@ -35,11 +35,9 @@ void GeometryFiles::load(FluidStage& stage) const {
     load("sink", stage.sinks);
     load("body", stage.bodies);
     if (stage.particles) {
-        io::ParticleTable table = inputs.parse(
+        stage.particles->table = std::make_shared<ParticleTable>(inputs.parse(
             document, "particles.file", stage.particles->file, "particle file",
-            [](const InputFile& file) { return io::read_particles(file.text, file.origin); }, Encoding::any);
-        stage.particles->positions = std::move(table.positions);
-        stage.particles->velocities = std::move(table.velocities);
+            [](const InputFile& file) { return io::read_particles(file.text, file.origin); }, Encoding::any));
     }
 }
 

@@ -39,7 +39,7 @@ std::string text_of(const toml::node* node) {
 }
 
 bool may_become(const std::string& work, const std::string& key, const toml::node* before, const toml::node* after) {
-    if (key == "particle_limit" || key == "train.memory") { // They follow from the machine.
+    if (key == "particle_limit" || key == "train.memory" || key == "neighbors") { // They follow from the machine.
         return true;
     }
     if (before == nullptr || after == nullptr || !before->is_number() || !after->is_number()) {

@@ -30,11 +30,11 @@ Definition tank(Material material, int side) {
 }
 
 /// In the order of their ids.
-GivenParticles particles_of(Model& model) {
+ParticleTable particles_of(Model& model) {
     Frame frame;
     model.snapshot(frame);
     const auto& ids = std::get<std::vector<std::int64_t>>(frame.fields[0].values);
-    GivenParticles particles{"", std::vector<Triple>(ids.size()), std::vector<Triple>(ids.size())};
+    ParticleTable particles{std::vector<Triple>(ids.size()), std::vector<Triple>(ids.size())};
     for (std::size_t i = 0; i < ids.size(); ++i) {
         std::copy_n(&std::get<std::vector<float>>(frame.points.values)[3 * i], 3, particles.positions[ids[i]].begin());
         std::copy_n(&std::get<std::vector<float>>(frame.fields[1].values)[3 * i], 3,
@@ -50,13 +50,13 @@ Definition developed(Material material, std::int64_t size) {
     while (!small->reached(definition.time.end)) {
         small->step(definition.time.end);
     }
-    const GivenParticles pattern = particles_of(*small);
+    const ParticleTable pattern = particles_of(*small);
     const auto copies =
         static_cast<int>(std::lround(static_cast<double>(size) / static_cast<double>(small->particles())));
     const double width = definition.domain.max[1];
     definition.fluids.clear();
     definition.domain.max[1] *= copies;
-    GivenParticles& all = definition.particles.emplace();
+    ParticleTable all;
     for (int copy = 0; copy < copies; ++copy) {
         const int sign = copy % 2 == 0 ? 1 : -1;
         for (std::size_t i = 0; i < pattern.positions.size(); ++i) {
@@ -65,11 +65,12 @@ Definition developed(Material material, std::int64_t size) {
             all.velocities.emplace_back(pattern.velocities[i])[1] *= sign;
         }
     }
+    definition.particles = {"", std::make_shared<ParticleTable>(std::move(all))};
     return definition;
 }
 
 void save(Model& model, const std::string& name) {
-    const GivenParticles particles = particles_of(model);
+    const ParticleTable particles = particles_of(model);
     perf::save_motions(name, particles.positions, particles.velocities);
 }
 

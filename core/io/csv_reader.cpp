@@ -90,28 +90,27 @@ public:
     }
 
     /// The first `filled` columns need a number in every row.
-    std::vector<std::vector<double>> read(std::span<const Column> columns, std::size_t filled) {
+    void read(std::span<const Column> columns, std::size_t filled, const TakeRow& take) {
         std::vector<Place> places;
         for (const Column& column : columns) {
             const std::string* name = spelling_of(column);
             places.push_back(name || column.is_needed ? place_of(name ? *name : column.spellings.front()) : Place());
         }
-        std::vector<std::vector<double>> table;
         while (!rows_.rest.empty()) {
             const Cells cells = rows_.next();
             if (rows_.in_quotes) {
                 refuse("a quotation mark is never closed");
             }
             if (used(cells) > 0 && !is_comment(cells.front())) {
-                table.push_back(read_row(cells, places, filled));
+                const std::vector<double> row = read_row(cells, places, filled);
                 for (std::size_t c = 0; c < filled; ++c) {
-                    if (std::isnan(table.back()[c])) {
+                    if (std::isnan(row[c])) {
                         refuse(fmt::format("the {} is missing", columns[c].spellings.front()));
                     }
                 }
+                take(row);
             }
         }
-        return table;
     }
 
 private:
@@ -198,13 +197,17 @@ std::vector<std::vector<double>> read_time_table(std::string_view text, const st
     for (const std::string& column : columns) {
         all.push_back({{column}, true});
     }
-    return TableReader(text, file_name, all.front(), "\"time\", in seconds").read(all, 1);
+    std::vector<std::vector<double>> table;
+    TableReader(text, file_name, all.front(), "\"time\", in seconds").read(all, 1, [&](const std::vector<double>& row) {
+        table.push_back(row);
+    });
+    return table;
 }
 
-std::vector<std::vector<double>> read_table(std::string_view text, const std::string& file_name,
-                                            std::span<const Column> columns) {
+void read_table(std::string_view text, const std::string& file_name, std::span<const Column> columns,
+                const TakeRow& take) {
     const std::string key = fmt::format("\"{}\"", columns.front().spellings.front());
-    return TableReader(text, file_name, columns.front(), key).read(columns, columns.size());
+    TableReader(text, file_name, columns.front(), key).read(columns, columns.size(), take);
 }
 
 } // namespace krene::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,9 +21,11 @@ struct Column {
     bool is_needed = false;
 };
 
-/// The same for a table with a number in every cell of `columns`, of which the first marks the header. A column that
-/// is neither needed nor there reads as zero.
-std::vector<std::vector<double>> read_table(std::string_view text, const std::string& file_name,
-                                            std::span<const Column> columns);
+using TakeRow = std::function<void(const std::vector<double>&)>;
+
+/// The same, a row at a time, for a table with a number in every cell of `columns`, of which the first marks the
+/// header. A column that is neither needed nor there reads as zero.
+void read_table(std::string_view text, const std::string& file_name, std::span<const Column> columns,
+                const TakeRow& take);
 
 } // namespace krene::io

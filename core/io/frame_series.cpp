@@ -46,10 +46,16 @@ void FrameSeries::submit() {
     if (funnel_.ranks().are_several()) {
         return write_together();
     }
-    writing_ = std::async(std::launch::async, [this] {
-        writer_.write(frame_, folder_.claim(next_name(".vtu")));
+    // A thread beside the solver's stalls them at every barrier, which costs more than a small frame does.
+    const bool is_small = std::visit([](const auto& values) { return values.size() < 3 * 4096; }, frame_.points.values);
+    writing_ = std::async(is_small ? std::launch::deferred : std::launch::async, [this, is_small] {
+        const std::filesystem::path path = folder_.claim(next_name(".vtu"));
+        is_small ? replace(path, writer_.to_text(frame_)) : writer_.write(frame_, path);
         list(frame_.time, next_name(".vtu"));
     });
+    if (is_small) {
+        writing_.wait();
+    }
 }
 
 void FrameSeries::write_together() {

@@ -19,10 +19,10 @@ ParticleTable read_csv(std::string_view text, const std::string& file_name) {
                                       {{"vy", "velocity:1", "velocity_1"}},
                                       {{"vz", "velocity:2", "velocity_2"}}};
     ParticleTable table;
-    for (const std::vector<double>& row : read_table(text, file_name, columns)) {
+    read_table(text, file_name, columns, [&](const std::vector<double>& row) {
         table.positions.push_back({row[0], row[1], row[2]});
         table.velocities.push_back({row[3], row[4], row[5]});
-    }
+    });
     return table;
 }
 

@@ -1,21 +1,15 @@
 #pragma once
 
-#include <krene/core/geometry/shape.hpp>
+#include <krene/core/particle_table.hpp>
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace krene::io {
 
-/// Both have one entry per particle. Components that the file lacks are zero.
-struct ParticleTable {
-    std::vector<Triple> positions;
-    std::vector<Triple> velocities;
-};
-
 /// The points of a .vtu, .vtp or .vtk file with their array "velocity", or the rows of a .csv file with the columns
-/// x, y, z, vx, vy and vz, of which the first two are needed. Throws InputError with the file and the cause.
+/// x, y, z, vx, vy and vz, of which the first two are needed. Components that the file lacks are zero.
+/// Throws InputError with the file and the cause.
 ParticleTable read_particles(std::string_view bytes, const std::string& file_name);
 
 } // namespace krene::io

@@ -57,10 +57,11 @@ void check_fluid_stage(const Checker& checker, FluidStage& stage, double spacing
         checker.check_vector(indexed_key("fluid", k, "velocity"), stage.fluids[k].velocity);
     }
     if (stage.particles) {
-        Checker::require(stage.particles->positions.size() == stage.particles->velocities.size(), "particles",
-                         "needs a velocity for each position");
-        for (const Triple& velocity : stage.particles->velocities) {
-            checker.check_vector("particles.file", velocity);
+        Checker::require(stage.particles->table->positions.size() == stage.particles->table->velocities.size(),
+                         "particles", "needs a velocity for each position");
+        const std::string key = "particles.file";
+        for (const Triple& velocity : stage.particles->table->velocities) {
+            checker.check_vector(key, velocity);
         }
     }
     for (std::size_t k = 0; k < stage.taps.size(); ++k) {

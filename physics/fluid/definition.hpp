@@ -2,8 +2,11 @@
 
 // What the definitions of both fluid models have, laid out like a scene file.
 
+#include <krene/core/particle_table.hpp>
 #include <krene/physics/bodies/definition.hpp>
 #include <krene/physics/particles/stage.hpp>
+
+#include <memory>
 
 namespace krene {
 
@@ -15,8 +18,8 @@ struct Fluid {
 /// Particles at given places, besides those that fill shapes.
 struct GivenParticles {
     std::string file;
-    std::vector<Triple> positions; ///< Whoever reads the file sets these.
-    std::vector<Triple> velocities;
+    /// Whoever reads the file sets it. Definitions are copied freely, and this may be large.
+    std::shared_ptr<const ParticleTable> table = std::make_shared<ParticleTable>();
 };
 
 /// A round nozzle, or in 2D a slit.

@@ -103,9 +103,9 @@ void Filling::for_each_lattice_seed(const std::function<void(const Seed&)>& visi
 }
 
 void Filling::for_each_given_seed(const std::function<void(const Seed&)>& visit) const {
-    for (std::size_t i = 0; stage_.particles && i < stage_.particles->positions.size(); ++i) {
-        visit({vec<double, 3>(stage_.particles->positions[i]) - vec<double, 3>(stage_.domain.min),
-               vec<double, 3>(stage_.particles->velocities[i])});
+    for (std::size_t i = 0; stage_.particles && i < stage_.particles->table->positions.size(); ++i) {
+        visit({vec<double, 3>(stage_.particles->table->positions[i]) - vec<double, 3>(stage_.domain.min),
+               vec<double, 3>(stage_.particles->table->velocities[i])});
     }
 }
 
@@ -126,7 +126,7 @@ double Filling::least_count() const {
 }
 
 std::int64_t Filling::count(std::int64_t most) const {
-    std::int64_t count = stage_.particles ? std::ssize(stage_.particles->positions) : 0;
+    std::int64_t count = stage_.particles ? std::ssize(stage_.particles->table->positions) : 0;
     for (std::size_t k = 0; k < fluids_.size(); ++k) {
         for_each_fluid_cell(k, [&](const Cell& /*cell*/) { return ++count <= most; });
     }
@@ -175,7 +175,7 @@ void Filling::check_placing(const std::string& spacing_key) const {
     };
     std::size_t number = 0;
     for_each_given_seed([&](const Seed& seed) {
-        if (const Triple& at = stage_.particles->positions[number++]; !is_free(seed.position)) {
+        if (const Triple& at = stage_.particles->table->positions[number++]; !is_free(seed.position)) {
             Checker::require(false, "particles.file",
                              fmt::format("{}: particle {}, at ({}, {}, {}), is outside the domain or inside a solid",
                                          stage_.particles->file, number, at[0], at[1], at[2]));

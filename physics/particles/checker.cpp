@@ -28,7 +28,9 @@ void Checker::require(bool holds, const std::string& key, const std::string& cau
 }
 
 void Checker::check_range(const std::string& key, double value, double low, double high) {
-    require(value >= low && value <= high, key, fmt::format("must be from {:g} to {:g}, not {}", low, high, value));
+    if (std::isnan(value) || value < low || value > high) { // Not `require`, since a file brings millions of values.
+        throw InputError(key, fmt::format("must be from {:g} to {:g}, not {}", low, high, value));
+    }
 }
 
 void Checker::check_positive(const std::string& key, double value, double low) {

@@ -353,7 +353,10 @@ TEST(Fixtures, BadValuesAreRefusedByKey) {
         {"body[1]", [](sph::Definition& d) { d.bodies[1].rotate = {{40}}; }},
         {"probe[1].body", [](sph::Definition& d) { d.probes[1].body = 2; }},
         {"probe[2].body", [](sph::Definition& d) { d.probes[2].body.reset(); }},
-        {"particles.file", [](sph::Definition& d) { d.particles = {"a.csv", {{1, 1, 0}}, {{}}}; }},
+        {"particles.file",
+         [](sph::Definition& d) {
+             d.particles = {"a.csv", std::make_shared<ParticleTable>(ParticleTable{{{1, 1, 0}}, {{}}})};
+         }},
     };
     for (const auto& [key, spoil] : cases) {
         sph::Definition scene = everything(2);

@@ -32,7 +32,7 @@ Definition blob(Material material, int dimensions, int across) {
 /// The blob's particles, jittered and stirred.
 Definition stirred(Definition definition, unsigned seed, double speed) {
     Random random(seed);
-    GivenParticles given;
+    ParticleTable given;
     for (Shown particle : particles_of(*viscoelastic::make_model(definition))) {
         for (int a = 0; a < definition.dimensions; ++a) {
             particle.position[a] += random.real(-0.2, 0.2) * definition.viscoelastic.spacing;
@@ -42,7 +42,7 @@ Definition stirred(Definition definition, unsigned seed, double speed) {
         given.velocities.push_back(particle.velocity);
     }
     definition.fluids.clear();
-    definition.particles = given;
+    definition.particles = {"", std::make_shared<ParticleTable>(given)};
     definition.precision = Precision::double_;
     return definition;
 }
@@ -53,9 +53,9 @@ public:
     explicit Reference(const Definition& filled)
         : k_(filled.viscoelastic), h_(*k_.radius), dt_(*filled.time.step),
           most_viscosity_(most_viscosity(k_, filling_of(filled).lattice(), dt_)) {
-        for (std::size_t i = 0; i < filled.particles->positions.size(); ++i) {
-            x_.push_back(vec<double, 3>(filled.particles->positions[i]));
-            v_.push_back(vec<double, 3>(filled.particles->velocities[i]));
+        for (std::size_t i = 0; i < filled.particles->table->positions.size(); ++i) {
+            x_.push_back(vec<double, 3>(filled.particles->table->positions[i]));
+            v_.push_back(vec<double, 3>(filled.particles->table->velocities[i]));
         }
     }
 

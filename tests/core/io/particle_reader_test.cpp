@@ -11,7 +11,7 @@ namespace {
 
 using testing::HasSubstr;
 
-const io::ParticleTable expected{{{1, 2, 3}, {4, 5.5, 6}}, {{-1, 0, 0.25}, {7, 8, 9}}};
+const ParticleTable expected{{{1, 2, 3}, {4, 5.5, 6}}, {{-1, 0, 0.25}, {7, 8, 9}}};
 const std::string csv = "x,y,z,vx,vy,vz\n1,2,3,-1,0,0.25\n4,5.5,6,7,8,9\n";
 const std::string legacy = "# vtk DataFile Version 3.0\ntwo\nASCII\nDATASET POLYDATA\nPOINTS 2 float\n1 2 3\n4 5.5 6\n"
                            "VERTICES 2 4\n1 0\n1 1\nPOINT_DATA 2\nVECTORS force float\n0 0 0 0 0 0\n"
@@ -38,7 +38,7 @@ std::map<std::string, std::string> vtk_samples() {
 }
 
 void expect_both(const std::string& bytes, const std::string& name) {
-    const io::ParticleTable table = io::read_particles(bytes, name);
+    const ParticleTable table = io::read_particles(bytes, name);
     EXPECT_EQ(table.positions, expected.positions) << name;
     EXPECT_EQ(table.velocities, expected.velocities) << name;
 }
@@ -61,7 +61,7 @@ TEST(ParticleReader, ReadsCsvFromSpreadsheetsParaViewAndNumPy) {
 }
 
 TEST(ParticleReader, TakesWhatIsLeftOutAsZero) {
-    const io::ParticleTable flat = io::read_particles("Y,X\n2,1\n", "a.csv");
+    const ParticleTable flat = io::read_particles("Y,X\n2,1\n", "a.csv");
     EXPECT_EQ(flat.positions, (std::vector<Triple>{{1, 2, 0}}));
     EXPECT_EQ(flat.velocities, std::vector<Triple>(1));
     EXPECT_EQ(io::read_particles(replaced(vtp, "velocity", "force"), "a.vtp").velocities, std::vector<Triple>(2));
