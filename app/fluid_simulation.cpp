@@ -3,6 +3,8 @@
 #include <krene/core/io/contour.hpp>
 #include <krene/core/model_wrapper.hpp>
 
+#include <cmath>
+
 namespace krene::app {
 namespace {
 
@@ -123,6 +125,12 @@ void add_fluid_series(Simulation& simulation, const FluidStage& stage, const Out
     const int real = bytes_of_reals(stage, 1);
     choose_frames(simulation, output, {{"velocity", 3 * real}, {"density", real}, {"pressure", real}}, particles,
                   frame_bytes);
+    if (output.surface) {
+        // That of a cube, with two vertices a spacing. Each takes about 80 bytes with its cells.
+        const int d = stage.dimensions;
+        const double vertices = 2 * d * std::pow(2 * std::pow(static_cast<double>(particles), 1.0 / d), d - 1);
+        simulation.frame_file_bytes += std::llround(80 * vertices);
+    }
 }
 
 void stir(Simulation::GradientProblem& problem, const TrainingPlan& training, double speed) {

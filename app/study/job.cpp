@@ -58,6 +58,15 @@ std::string crowding_here() {
     return findings.empty() ? "" : findings.front();
 }
 
+/// A queue, or a later --resume, may put a job on another kind of node than the one whose roofs were measured.
+std::string unlikeness_here(const Study& study, const fs::path& folder) {
+    const fs::path result = folder / job_file(study.jobs.front().name(), "json");
+    const std::optional<Machine> measured = fs::exists(result) ? read_job(result).machine : std::nullopt;
+    const bool is_alike =
+        !measured || (measured->processor == processor_name() && measured->device == platform().device);
+    return is_alike ? "" : fmt::format("ran on another kind of machine: {} {}", processor_name(), platform().device);
+}
+
 /// Returns the sum of the particles of each step.
 double take_steps(Model& model, int steps) {
     double particle_steps = 0;
@@ -114,7 +123,6 @@ public:
             }
         }
         trial.phases = spread_over(ranks_, phases);
-        trial.warning = crowding_here();
         return trial;
     }
 
@@ -156,6 +164,8 @@ void do_job(const Study& study, Job job, const fs::path& folder, const Ranks& ra
         job.opening = bench.develop();
     } else {
         job.trial = bench.time();
+        const std::string unlikeness = unlikeness_here(study, folder);
+        job.trial->warning = unlikeness.empty() ? crowding_here() : unlikeness;
     }
     if (ranks.is_first()) {
         io::replace(folder / job_file(job.name(), "json"), to_text(job));

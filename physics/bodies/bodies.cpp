@@ -37,7 +37,8 @@ Point padded(const double* values, int first, int count) {
 template <class Record>
 auto as_duals(const std::vector<Record>& records) {
     std::vector<WithScalar<Record, Dual<double>>> duals(records.size());
-    std::transform(records.begin(), records.end(), duals.begin(), convert<Dual<double>, Record>);
+    std::transform(records.begin(), records.end(), duals.begin(),
+                   [](const Record& record) { return convert<Dual<double>>(record); });
     return duals;
 }
 

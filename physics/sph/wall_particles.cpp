@@ -93,7 +93,8 @@ void WallParticles<Real, D>::allocate_shadows() {
 template <class Real, int D>
 void WallParticles<Real, D>::place(const Bodies<D>& bodies) {
     std::vector<BodyMove<Real, D>> moves(moves_.size());
-    std::transform(bodies.moves().begin(), bodies.moves().end(), moves.begin(), convert<Real, BodyMove<double, D>>);
+    std::transform(bodies.moves().begin(), bodies.moves().end(), moves.begin(),
+                   [](const BodyMove<double, D>& move) { return convert<Real>(move); });
     copy_to(moves_, moves.data());
     for (int body = 0; body < bodies.size(); ++body) {
         run(placing(body));

@@ -107,7 +107,12 @@ TEST_F(Study, AJobThatFailsIsReportedAndTriedAgain) {
     EXPECT_THAT(outcome.err, HasSubstr("trial-400-single-tree-1x1 failed: no <nodes>"));
     EXPECT_EQ(table("a", "trials")[1]["repeats"], 2);
     write_text(home / "mended", "");
+    json machine = json_in("a/jobs/machine-1.json");
+    machine["job"]["machine"]["processor"] = "an abacus";
+    write_text(home / "a/jobs/machine-1.json", machine.dump());
     succeed(command);
+    EXPECT_THAT(table("a", "trials")[0]["note"].get<std::string>(), HasSubstr("another kind of machine"));
+    EXPECT_EQ(table("a", "trials")[1]["note"], "");
 }
 
 TEST_F(Study, SlurmJobsRunInOrderAndEndInTheReport) {
