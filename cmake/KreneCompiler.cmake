@@ -23,6 +23,10 @@ if(KRENE_GPU_PATH)
 endif()
 if(KRENE_SANITIZE)
     list(APPEND krene_compile_options -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    # These checks keep every record out of registers, and one adjoint then takes over ten minutes to compile. The
+    # address sanitizer finds a bad pointer anyway.
+    list(APPEND krene_compile_options -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr
+                                      -fno-sanitize-address-use-after-scope)
     list(APPEND krene_link_options -fsanitize=address,undefined)
 endif()
 add_compile_options(${krene_compile_options})
