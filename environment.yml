@@ -7,15 +7,15 @@ channels:
 dependencies:
   - cmake >=3.25
   - ninja
-  - fmt
-  - xsimd
+  - fmt 12.*
+  - xsimd 14.*
   - eigen 3.4.*
   - suitesparse
-  - vtk 9.*
-  - hdf5 * nompi_*
+  - vtk 9.6.*
+  - hdf5 1.* nompi_*
   - zlib
-  - tomlplusplus
-  - cli11
+  - tomlplusplus 3.*
+  - cli11 2.*
   - nlohmann_json
   - gtest
   - gmock

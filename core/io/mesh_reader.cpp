@@ -22,14 +22,14 @@ namespace {
 /// Cuts off ears, which suits concave polygons. One that has none, being twisted or without area, becomes a fan.
 void add_polygon(std::span<const vtkIdType> ids, vtkPoints* points, TriangleMesh& mesh) {
     const auto add = [&](vtkIdType a, vtkIdType b, vtkIdType c) {
-        mesh.triangles.push_back({static_cast<int>(ids[a]), static_cast<int>(ids[b]), static_cast<int>(ids[c])});
+        mesh.triangles.push_back({static_cast<int>(a), static_cast<int>(b), static_cast<int>(c)});
     };
     const vtkIdType triangles = std::ssize(ids) - 2;
     if (triangles > 1) {
         const vtkNew<vtkPolygon> polygon;
         const vtkNew<vtkIdList> ears;
         polygon->Initialize(static_cast<int>(ids.size()), ids.data(), points);
-        if (polygon->Triangulate(ears) != 0 && ears->GetNumberOfIds() == 3 * triangles) {
+        if (polygon->Triangulate(0, ears, vtkNew<vtkPoints>()) != 0 && ears->GetNumberOfIds() == 3 * triangles) {
             for (vtkIdType t = 0; t < triangles; ++t) {
                 add(ears->GetId(3 * t), ears->GetId(3 * t + 1), ears->GetId(3 * t + 2));
             }
@@ -37,7 +37,7 @@ void add_polygon(std::span<const vtkIdType> ids, vtkPoints* points, TriangleMesh
         }
     }
     for (vtkIdType t = 0; t < triangles; ++t) {
-        add(0, t + 1, t + 2);
+        add(ids[0], ids[t + 1], ids[t + 2]);
     }
 }
 

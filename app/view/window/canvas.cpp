@@ -11,6 +11,7 @@
 #include <vtkTexture.h>
 #include <vtkTriangleMeshPointNormals.h>
 #include <vtkUnsignedCharArray.h>
+#include <vtkVersionMacros.h>
 
 namespace krene::app {
 namespace {
@@ -98,7 +99,11 @@ vtkSmartPointer<vtkActor> Canvas::add_actor(const Triple& color) {
 vtkSmartPointer<vtkActor> Canvas::add_balls(const Triple& color, double radius, bool is_flat) {
     const vtkNew<vtkPointGaussianMapper> mapper;
     mapper->SetScaleFactor(radius);
+#if VTK_MINOR_VERSION < 3
     mapper->SetTriangleScale(1);
+#else
+    mapper->SetBoundScale(1);
+#endif
     mapper->EmissiveOff();
     mapper->SetSplatShaderCode((std::string(disc_shader) + (is_flat ? "" : ball_shading)).c_str());
     auto actor = add_actor(color);
@@ -132,7 +137,7 @@ Canvas::Sprite Canvas::add_sprite(const Picture& picture, Look look) {
     sprite.label->GetTextProperty()->SetFontSize(20);
     sprite.label->GetTextProperty()->SetJustificationToCentered();
     sprite.label->GetTextProperty()->SetColor(0.8, 0.84, 0.9);
-    renderer_->AddActor2D(sprite.label);
+    renderer_->AddViewProp(sprite.label);
     return sprite;
 }
 
