@@ -42,7 +42,7 @@ std::vector<PhaseSpread> Report::all_phases() const {
     return all;
 }
 
-std::string to_json(const Report& report, const Json& results) {
+std::string summary_text(const Report& report, const Json& results) {
     const Platform where = platform();
 
     Json json;
@@ -94,7 +94,7 @@ std::string to_json(const Summary& summary) {
                               {"migrants", migrants},
                               {"peers", peers}};
     }
-    return to_json(summary, results);
+    return summary_text(summary, results);
 }
 
 } // namespace krene::app

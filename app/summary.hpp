@@ -62,7 +62,7 @@ SomeReport as_unfinished(SomeReport report) {
 }
 
 /// The text of summary.json, which adds the version, the platform and the peak memory.
-std::string to_json(const Report& report, const nlohmann::ordered_json& results);
+std::string summary_text(const Report& report, const nlohmann::ordered_json& results);
 std::string to_json(const Summary& summary);
 
 } // namespace krene::app

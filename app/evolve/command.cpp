@@ -98,14 +98,14 @@ void evolve_command(const Options& options) {
     Report report;
     attempt(report, [&] {
         begin_results(simulation, folder, task.restarter().resumes(),
-                      to_json(as_unfinished(report), search->results()));
+                      summary_text(as_unfinished(report), search->results()));
         loop.run(simulation.training.evolve.generations, progress, stop);
     });
     progress.finish();
     report.phases = loop.phases();
     report.gather_phases(folder.ranks());
     report.wall_seconds = watch.seconds();
-    attempt(report, [&] { folder.write(summary_name, to_json(report, search->results())); });
+    attempt(report, [&] { folder.write(summary_name, summary_text(report, search->results())); });
 
     search->print_outcome(folder.path());
     std::cout << "Time taken\n";

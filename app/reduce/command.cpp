@@ -110,7 +110,7 @@ public:
     void save() {
         if (!std::exchange(has_begun_, true)) {
             begin_results(task_.simulation(), folder_, task_.restarter().resumes(),
-                          to_json(as_unfinished(Report()), Json::object()));
+                          summary_text(as_unfinished(Report()), Json::object()));
         }
         task_.restarter().save([&](Archive& archive) { milestones->keep(archive); });
     }
@@ -198,7 +198,7 @@ void reduce_command(const Options& options) {
         workshop.save();
     }
     report.wall_seconds = watch.seconds();
-    attempt(report, [&] { folder.write(summary_name, to_json(report, results)); });
+    attempt(report, [&] { folder.write(summary_name, summary_text(report, results)); });
     std::cout << "Time taken\n";
     print_phases(report);
     task.conclude(report);

@@ -126,8 +126,9 @@ void conclude(const std::vector<Study>& studies, Report report, const Stopwatch&
         distance = std::max(distance, agreement.distance);
     }
     report.wall_seconds = watch.seconds();
-    folder.write(summary_name,
-                 to_json(report, {{"machines", studies.size()}, {"faults", faults}, {"greatest_distance", distance}}));
+    folder.write(
+        summary_name,
+        summary_text(report, {{"machines", studies.size()}, {"faults", faults}, {"greatest_distance", distance}}));
     std::cout << fmt::format("The answers differ by at most {:.2g}. See {}\n", distance,
                              (folder.path() / report_name).string());
     throw_unless_complete(report, folder.path());
@@ -164,7 +165,8 @@ void make_study(const Options& options) {
                             options.overwrite || goes_on);
     announce_work(folder);
     Report report;
-    begin_results(plan.simulation, folder, goes_on, to_json(as_unfinished(report), nlohmann::ordered_json::object()));
+    begin_results(plan.simulation, folder, goes_on,
+                  summary_text(as_unfinished(report), nlohmann::ordered_json::object()));
     const std::vector<Job*> jobs = jobs_to_do(study, folder);
     write_report({study}, folder);
     for (const auto& [size, scene] : plan.scenes) {

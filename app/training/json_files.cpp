@@ -117,7 +117,7 @@ std::string to_json(const TrainingSummary& summary, const Simulation& simulation
             results["controllers"].push_back({{"file", name}, {"unseen", unseen}});
         }
     }
-    return to_json(summary, results);
+    return summary_text(summary, results);
 }
 
 } // namespace krene::app
