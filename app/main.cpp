@@ -6,9 +6,7 @@
 #include <krene/core/error.hpp>
 #include <krene/core/runtime.hpp>
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <CLI/CLI.hpp>
 
 #include <algorithm>
 #include <array>

@@ -13,3 +13,8 @@ krene_add_library(io
             detail/plain_obj.cpp detail/plain_ply.cpp detail/plain_stl.cpp detail/text.cpp detail/vtk_input.cpp
     PUBLIC krene::ranks
     PRIVATE ${modules} Threads::Threads fmt::fmt HDF5::HDF5 krene::core)
+
+# Conda's VTK needs conda's C++ library, which is newer than that of a site's compiler.
+if(EXISTS ${VTK_PREFIX_PATH}/conda-meta)
+    target_link_directories(krene_io INTERFACE ${VTK_PREFIX_PATH}/lib)
+endif()
