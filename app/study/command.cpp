@@ -103,7 +103,7 @@ void run_jobs(Study& study, const std::vector<Job*>& jobs, const StudyOptions& o
         run_job(job, options, folder, stop);
         collect(job, folder.path());
         std::cout << (stop && !job.is_done() ? "stopped" : outcome_of(job)) << '\n';
-        if (stop && !(job.is_done() && k + 1 == jobs.size())) {
+        if (stop && (!job.is_done() || k + 1 < jobs.size())) {
             job.failure.clear();
             throw Interrupted(fmt::format("interrupted at job {} of {}", k + 1, jobs.size()));
         }

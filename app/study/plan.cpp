@@ -81,7 +81,7 @@ std::vector<std::string> choices(const Options& options, const toml::table& fill
     std::vector<std::string> accepted;
     for (const std::string& choice : asked.empty() ? std::vector{own, own == both[0] ? both[1] : both[0]} : asked) {
         try {
-            prepare_with(options, {key + "=" + choice}, std::ranges::max(options.study.ranks));
+            prepare_with(options, {fmt::format("{}={}", key, choice)}, std::ranges::max(options.study.ranks));
             if (std::ranges::find(accepted, choice) == accepted.end()) {
                 accepted.push_back(choice);
             }

@@ -67,7 +67,7 @@ TEST_F(CommandLine, BadInputIsRefusedBeforeAnythingIsWritten) {
     write_text(home / "scene.toml", small_dam);
     write_text(home / "outside.toml", small_dam_with("min = [0, 0], max = [0.1, 0.2]", "min = [1, 1], max = [2, 2]"));
     const std::vector<std::pair<Words, const char*>> cases{
-        {{}, "Usage"},
+        {{}, "SUBCOMMAND"},
         {{"rnu", "dam.toml"}, "the nearest is 'run'"},
         {{"run"}, "SCENE is required"},
         {{"run", "dam.toml", "--fast"}, "--fast"},

@@ -56,9 +56,9 @@ TEST(Plot, DegenerateCurvesStillMakeAPicture) {
 
 TEST(Plot, TheAxisTakesInErrorBarsAndZero) {
     const std::string svg = svg_of({.title = "",
-                                        .x = {},
-                                        .y = {.label = "", .includes_zero = true},
-                                        .curves = {{"a", {{1, 60, 20, 20}}, io::Plot::Style::marked}}});
+                                    .x = {},
+                                    .y = {.label = "", .includes_zero = true},
+                                    .curves = {{"a", {{1, 60, 20, 20}}, io::Plot::Style::marked}}});
     // From 0 to 80 is from 400 to 48 pixels.
     EXPECT_THAT(svg, HasSubstr("y1='224.0' x2='84.0' y2='48.0'"));
     EXPECT_THAT(svg, HasSubstr("<circle cx='84.0' cy='136.0'"));
