@@ -82,9 +82,11 @@ void write(hid_t file, const std::string& name, const std::vector<hsize_t>& shap
         checked(H5Pset_fletcher32(creation));
     }
     const Handle type = type_of(values);
-    const Handle dataset(H5Dcreate2(file, name.c_str(), type, space, H5P_DEFAULT, creation, H5P_DEFAULT));
+    // On a full disk it stays open. Closing would fail too, and leave HDF5 1.14 with an identifier that dangles.
+    const hid_t dataset = checked(H5Dcreate2(file, name.c_str(), type, space, H5P_DEFAULT, creation, H5P_DEFAULT));
     checked(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
-    checked(H5Dflush(dataset)); // Closing would hide a full disk.
+    checked(H5Dflush(dataset));
+    checked(H5Dclose(dataset));
 }
 
 Dataset read(hid_t dataset, std::size_t file_bytes) {
@@ -134,7 +136,10 @@ void writing(const std::filesystem::path& path, const Work& work) {
         errno = 0;
         work();
     } catch (const InputError&) {
-        fail_to_write(path, std::generic_category().message(errno));
+        const std::string cause = std::generic_category().message(errno);
+        std::error_code ignored;
+        std::filesystem::resize_file(path, 0, ignored); // It may stay open, and the summary needs its room.
+        fail_to_write(path, cause);
     }
 }
 
