@@ -70,7 +70,6 @@ auto read(const std::filesystem::path& path, const Read& read_json) {
 
 } // namespace
 
-// NOLINTBEGIN(misc-use-internal-linkage): the library finds these by their arguments.
 void to_json(nlohmann::json& json, const Job& job) {
     json = {{"kind", kinds.at(static_cast<std::size_t>(job.kind))}, {"case", job.setting}, {"failure", job.failure}};
     with_finding(job, [&](const char* name, const auto& finding) {
@@ -92,7 +91,6 @@ void from_json(const nlohmann::json& json, Job& job) {
         }
     });
 }
-// NOLINTEND(misc-use-internal-linkage)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Study, name, workload, sweep, build, jobs)
 

@@ -81,7 +81,9 @@ std::vector<std::string> choices(const Options& options, const toml::table& fill
     std::vector<std::string> accepted;
     for (const std::string& choice : asked.empty() ? std::vector{own, own == both[0] ? both[1] : both[0]} : asked) {
         try {
-            prepare_with(options, {fmt::format("{}={}", key, choice)}, std::ranges::max(options.study.ranks));
+            if (choice != own) { // Preparing a scene samples its meshes.
+                prepare_with(options, {fmt::format("{}={}", key, choice)}, std::ranges::max(options.study.ranks));
+            }
             if (std::ranges::find(accepted, choice) == accepted.end()) {
                 accepted.push_back(choice);
             }

@@ -2,6 +2,8 @@
 
 #include <krene/app/study/analysis.hpp>
 
+#include <fmt/format.h>
+
 namespace krene::app::study {
 namespace {
 
@@ -148,7 +150,8 @@ Table phase_table(std::span<const Study> studies) {
 }
 
 Table answer_table(std::span<const Study> studies) {
-    Table table{"The velocities after the warm-up, as a share of what it changed. They agree within 0.01.",
+    Table table{fmt::format("The velocities after the warm-up, as a share of what it changed. They agree within {}.",
+                            Answer::tolerance),
                 {{"machine", "Machine"},
                  {"job", "Job"},
                  {"reference", "Against"},

@@ -105,7 +105,8 @@ TEST(MeshReader, NamesTheCause) {
     EXPECT_THAT(message(binary_ply(broken, true), "a.ply"), HasSubstr("uses vertex -1"));
     broken = wedge;
     broken.vertices[1][2] = std::nan("");
-    EXPECT_THAT(message(binary_stl(broken), "a.stl"), testing::ContainsRegex("vertex 2 .*finite"));
+    EXPECT_THAT(message(binary_stl(broken), "a.stl"),
+                testing::AnyOf(HasSubstr("vertex 2 of 6 is not finite"), HasSubstr("vertex 2 non-finite")));
     EXPECT_THAT(message(replaced(obj, "1 4 2", "1 5 2"), "a.obj"), HasSubstr(":7: a face uses vertex 5"));
     EXPECT_THAT(message(replaced(obj, "1.5", "1,5"), "a.obj"),
                 HasSubstr(":4: expected a finite number, found \"1,5\""));
