@@ -26,6 +26,7 @@
 #include <limits>
 #include <map>
 #include <numeric>
+#include <optional>
 #include <system_error>
 #include <utility>
 
@@ -54,46 +55,6 @@ public:
 
 private:
     std::array<unsigned char, 1 << 16> text_{};
-};
-
-class GridWriter : public vtkXMLUnstructuredGridWriter {
-public:
-    static GridWriter* New() { VTK_STANDARD_NEW_BODY(GridWriter); } // NOLINT(*-naming)
-
-    /// VTK's own verdict misses a disk that fills up during the last bytes.
-    [[nodiscard]] bool wrote_everything() const { return wrote_everything_; }
-
-protected:
-    int EndFile() override {
-        vtkXMLUnstructuredGridWriter::EndFile();
-        if (auto* file = dynamic_cast<std::ofstream*>(Stream)) {
-            file->close();
-        }
-        wrote_everything_ = !Stream->fail();
-        return wrote_everything_ ? 1 : 0;
-    }
-
-    /// Only the appended mode has these arrays, but on a full disk VTK 9.1 frees their uninitialised pointers.
-    void DeletePositionArrays() override {}
-
-private:
-    GridWriter() {
-        SetDataModeToBinary(); // ParaView 5.11 cannot parse the default, appended mode.
-        SetHeaderTypeToUInt64();
-        SetCompressorTypeToNone(); // Mantissas hardly compress, and the solver wants the processor.
-
-        vtkOutputStream* encoder = BlockEncoder::New();
-        vtkXMLWriter::SetDataStream(encoder);
-        encoder->Delete();
-
-        // An observed error is not printed. The caller reports it.
-        vtkObject::AddObserver(vtkCommand::ErrorEvent, this, &GridWriter::ignore);
-        GetExecutive()->AddObserver(vtkCommand::ErrorEvent, this, &GridWriter::ignore);
-    }
-
-    void ignore() {}
-
-    bool wrote_everything_ = false;
 };
 
 /// Has `array` refer to `count` values that stay ours. The writer only reads them.
@@ -130,9 +91,7 @@ vtkSmartPointer<vtkUnstructuredGrid> grid_of(const FrameCells& cells) {
     return grid;
 }
 
-} // namespace
-
-struct VtuWriter::Vertices {
+struct Vertices {
     // Cell i starts at offset i and holds point i, so one sequence is both the offsets and the connectivity.
     std::vector<vtkTypeInt32> sequence;
     vtkNew<vtkUnstructuredGrid> grid;
@@ -149,51 +108,106 @@ struct VtuWriter::Vertices {
     }
 };
 
-VtuWriter::VtuWriter() = default;
-VtuWriter::~VtuWriter() = default;
+} // namespace
+
+class VtuWriter::Encoder : public vtkXMLUnstructuredGridWriter {
+public:
+    static Encoder* New() { VTK_STANDARD_NEW_BODY(Encoder); } // NOLINT(*-naming)
+
+    Encoder() {
+        SetDataModeToBinary(); // ParaView 5.11 cannot parse the default, appended mode.
+        SetHeaderTypeToUInt64();
+        SetCompressorTypeToNone(); // Mantissas hardly compress, and the solver wants the processor.
+
+        vtkOutputStream* encoder = BlockEncoder::New();
+        vtkXMLWriter::SetDataStream(encoder);
+        encoder->Delete();
+
+        // An observed error is not printed. The caller reports it.
+        vtkObject::AddObserver(vtkCommand::ErrorEvent, this, &Encoder::ignore);
+        GetExecutive()->AddObserver(vtkCommand::ErrorEvent, this, &Encoder::ignore);
+    }
+
+    /// The text, which is empty if it went to `path` instead. Nothing unless all was written.
+    std::optional<std::string> encode(const Frame& frame, const std::filesystem::path* path) {
+        SetInputData(grid_for(frame));
+        SetWriteToOutputString(path == nullptr);
+        SetFileName(path != nullptr ? path->c_str() : nullptr);
+        wrote_everything_ = false;
+        errno = 0;
+        Write();
+        return wrote_everything_ ? std::optional(std::exchange(OutputString, {})) : std::nullopt;
+    }
+
+protected:
+    /// Without the array's range, which readers work out anyway, and which is half the cost of a small frame.
+    void WriteArrayInline(vtkAbstractArray* array, vtkIndent indent, const char* name, int with_count) override {
+        WriteArrayHeader(array, indent, name, with_count, 0);
+        *Stream << ">\n";
+        WriteInlineData(array, indent.GetNextIndent());
+        WriteArrayFooter(*Stream, indent, array, 0);
+    }
+
+    /// VTK's own verdict misses a disk that fills up during the last bytes.
+    int EndFile() override {
+        vtkXMLUnstructuredGridWriter::EndFile();
+        if (auto* file = dynamic_cast<std::ofstream*>(Stream)) {
+            file->close();
+        }
+        wrote_everything_ = !Stream->fail();
+        return wrote_everything_ ? 1 : 0;
+    }
+
+    /// Only the appended mode has these arrays, but on a full disk VTK 9.1 frees their uninitialised pointers.
+    void DeletePositionArrays() override {}
+
+private:
+    vtkSmartPointer<vtkUnstructuredGrid> grid_for(const Frame& frame) {
+        const vtkNew<vtkPoints> points;
+        points->SetData(view_of(frame.points));
+        const vtkIdType count = points->GetNumberOfPoints();
+        if (count >= std::numeric_limits<vtkTypeInt32>::max()) {
+            throw RunError("one rank's part of a frame must hold fewer than 2^31 points");
+        }
+        if (!frame.cells && (!vertices_ || vertices_->grid->GetNumberOfCells() != count)) {
+            SetInputData(nullptr); // So that two never coexist.
+            vertices_.emplace(count);
+        }
+        auto grid = frame.cells ? grid_of(*frame.cells) : vtkSmartPointer<vtkUnstructuredGrid>(vertices_->grid);
+        grid->SetPoints(points);
+        grid->GetPointData()->Initialize();
+        for (const FrameField& field : frame.fields) {
+            grid->GetPointData()->AddArray(view_of(field));
+        }
+        return grid;
+    }
+
+    void ignore() {}
+
+    std::optional<Vertices> vertices_;
+    bool wrote_everything_ = false;
+};
+
+VtuWriter::VtuWriter() : encoder_(Encoder::New()) {}
+
+VtuWriter::~VtuWriter() {
+    encoder_->Delete();
+}
 
 void VtuWriter::write(const Frame& frame, const std::filesystem::path& path) {
     replace(path, [&](const std::filesystem::path& draft) {
-        if (!encode(frame, &draft)) {
+        if (!encoder_->encode(frame, &draft)) {
             fail_to_write(path, std::generic_category().message(errno));
         }
     });
 }
 
 std::string VtuWriter::to_text(const Frame& frame) {
-    std::optional<std::string> text = encode(frame, nullptr);
+    std::optional<std::string> text = encoder_->encode(frame, nullptr);
     if (!text) {
         throw std::bad_alloc();
     }
     return std::move(*text);
-}
-
-std::optional<std::string> VtuWriter::encode(const Frame& frame, const std::filesystem::path* path) {
-    const vtkNew<vtkPoints> points;
-    points->SetData(view_of(frame.points));
-    const vtkIdType count = points->GetNumberOfPoints();
-    if (count >= std::numeric_limits<vtkTypeInt32>::max()) {
-        throw RunError("one rank's part of a frame must hold fewer than 2^31 points");
-    }
-    if (!frame.cells && (!vertices_ || vertices_->grid->GetNumberOfCells() != count)) {
-        vertices_.reset(); // First, so that two never coexist.
-        vertices_ = std::make_unique<Vertices>(count);
-    }
-
-    const auto grid = frame.cells ? grid_of(*frame.cells) : vtkSmartPointer<vtkUnstructuredGrid>(vertices_->grid);
-    grid->SetPoints(points);
-    grid->GetPointData()->Initialize();
-    for (const FrameField& field : frame.fields) {
-        grid->GetPointData()->AddArray(view_of(field));
-    }
-
-    const vtkNew<GridWriter> writer;
-    writer->SetInputData(grid);
-    writer->SetWriteToOutputString(path == nullptr);
-    writer->SetFileName(path != nullptr ? path->c_str() : nullptr);
-    errno = 0;
-    writer->Write();
-    return writer->wrote_everything() ? std::optional(writer->GetOutputString()) : std::nullopt;
 }
 
 std::string index_of_parts(const Frame& frame, const std::vector<std::string>& files) {

@@ -4,8 +4,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <memory>
-#include <optional>
 #include <string>
 
 namespace krene::io {
@@ -26,12 +24,9 @@ public:
     std::string to_text(const Frame& frame);
 
 private:
-    struct Vertices;
+    class Encoder;
 
-    /// The text, which is empty if it went to `path` instead. Nothing unless all was written.
-    std::optional<std::string> encode(const Frame& frame, const std::filesystem::path* path);
-
-    std::unique_ptr<Vertices> vertices_;
+    Encoder* encoder_; ///< VTK counts its references.
 };
 
 /// A .pvtu file, which makes one frame of several `files` that are like `frame`.
