@@ -34,7 +34,7 @@ void print_platform() {
         print_row(fmt::format("rank {}", rank), where.seats[rank].describe());
     }
     for (const std::string& finding : crowding(where.seats)) {
-        warn(finding + ". Unless that is meant, start fewer ranks or bind them apart");
+        warn(finding + ". Unless that is meant, start fewer, or bind them apart");
     }
 }
 
@@ -68,7 +68,8 @@ Document open_scene(const Options& options) {
 }
 
 std::filesystem::path chosen_folder(const Options& options) {
-    return options.out.empty() ? io::create_numbered_folder("out", options.scene.stem()) : options.out;
+    const std::filesystem::path name = options.scene.empty() ? "comparison" : options.scene.stem();
+    return options.out.empty() ? io::create_numbered_folder("out", name) : options.out;
 }
 
 void refuse_to_replace(const std::filesystem::path& folder) {

@@ -27,7 +27,7 @@ void flush_report();
 
 Document open_scene(const Options& options);
 
-/// That of --out, or else a new one.
+/// That of --out, or else a new one, named after the scene. Only a comparison of studies has none.
 std::filesystem::path chosen_folder(const Options& options);
 
 /// Throws the InputError for results that could be resumed.

@@ -33,6 +33,7 @@ void EvolveScene::complete() {
     require_count("population", population, 4, 1 << 20);
     require_count("champions", champions, 1, 64);
     if (method == Method::cma_es) {
+        require(!champions, "evolve.champions", "the method \"cma_es\" keeps only its best");
         const auto is_usable = [](double value) { return value >= 1e-100 && value <= 1e100; };
         require(!spread || std::ranges::all_of(*spread, is_usable), "evolve.spread", "must be from 1e-100 to 1e100");
         return;

@@ -42,11 +42,18 @@ double Answer::distance_to(const Answer& other) const {
                                                 : std::numeric_limits<double>::infinity();
 }
 
-Answer step_to_answer(Model& model, const Ranks& ranks, int steps, double top_speed) {
-    const std::vector<double> before = sketch_of(model, ranks);
+double take_steps(Model& model, int steps) {
+    double particle_steps = 0;
     for (int step = 0; step < steps; ++step) {
         model.step(std::numeric_limits<double>::infinity());
+        particle_steps += static_cast<double>(model.particles());
     }
+    return particle_steps;
+}
+
+Answer step_to_answer(Model& model, const Ranks& ranks, int steps, double top_speed) {
+    const std::vector<double> before = sketch_of(model, ranks);
+    take_steps(model, steps);
     const std::vector<double> after = sketch_of(model, ranks);
     const double at_rest = 1e-3 * top_speed * std::sqrt(static_cast<double>(model.particles()) + 1);
     return {after, std::max(distance(before, after), at_rest)};

@@ -21,7 +21,8 @@ struct Answer {
     static constexpr double tolerance = 0.01;
 };
 
-/// Takes so many steps. All the model's ranks call it.
+/// All the model's ranks call these. The first returns the sum of the particles of each step.
+double take_steps(Model& model, int steps);
 Answer step_to_answer(Model& model, const Ranks& ranks, int steps, double top_speed);
 
 } // namespace krene::app::study

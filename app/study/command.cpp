@@ -226,8 +226,7 @@ void merge_studies(const Options& options) {
             throw InputError(path.string() + " has no size in common with the studies before it");
         }
     }
-    io::OutputFolder folder(options.out.empty() ? io::create_numbered_folder("out", "comparison") : options.out,
-                            study_files(), options.overwrite);
+    io::OutputFolder folder(chosen_folder(options), study_files(), options.overwrite);
     folder.clear();
     for (const Portability& p : portabilities_of(studies)) {
         if (p.subject == "step") {

@@ -14,8 +14,6 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
-#include <limits>
-#include <utility>
 
 namespace krene::app::study {
 namespace {
@@ -46,18 +44,6 @@ Machine survey() {
             .ceilings = measure_ceilings()};
 }
 
-/// Threads that share a core make a time mean something else.
-std::string crowding_here() {
-    const std::vector<Seat> seats = platform().seats;
-    for (const Seat& seat : seats) {
-        if (std::cmp_greater(seat.threads, seat.cores.count())) {
-            return "more threads than cores: " + seat.describe();
-        }
-    }
-    const std::vector<std::string> findings = crowding(seats);
-    return findings.empty() ? "" : findings.front();
-}
-
 /// A queue, or a later --resume, may put a job on another kind of node than the one whose roofs were measured.
 std::string unlikeness_here(const Study& study, const fs::path& folder) {
     const fs::path result = folder / job_file(study.jobs.front().name(), "json");
@@ -65,16 +51,6 @@ std::string unlikeness_here(const Study& study, const fs::path& folder) {
     const bool is_alike =
         !measured || (measured->processor == processor_name() && measured->device == platform().device);
     return is_alike ? "" : fmt::format("ran on another kind of machine: {} {}", processor_name(), platform().device);
-}
-
-/// Returns the sum of the particles of each step.
-double take_steps(Model& model, int steps) {
-    double particle_steps = 0;
-    for (int step = 0; step < steps; ++step) {
-        model.step(std::numeric_limits<double>::infinity());
-        particle_steps += static_cast<double>(model.particles());
-    }
-    return particle_steps;
 }
 
 class Bench {
@@ -111,7 +87,11 @@ public:
         for (int repeat = 0; repeat < repeats; ++repeat) {
             const std::unique_ptr<Model> model = simulation_.make_model();
             io::load_restart(state_, ranks_, [&](Archive& archive) { model->keep(archive); });
-            trial.answer = warm_up(*model);
+            if (repeat == 0) {
+                trial.answer = warm_up(*model);
+            } else {
+                take_steps(*model, Workload::warm_up);
+            }
             note_phases(*model, -1);
             ranks_.wait();
             const Stopwatch watch;
@@ -165,7 +145,8 @@ void do_job(const Study& study, Job job, const fs::path& folder, const Ranks& ra
     } else {
         job.trial = bench.time();
         const std::string unlikeness = unlikeness_here(study, folder);
-        job.trial->warning = unlikeness.empty() ? crowding_here() : unlikeness;
+        const std::vector<std::string> findings = crowding(platform().seats);
+        job.trial->warning = unlikeness.empty() && !findings.empty() ? findings.front() : unlikeness;
     }
     if (ranks.is_first()) {
         io::replace(folder / job_file(job.name(), "json"), to_text(job));

@@ -1,6 +1,7 @@
 #include <krene/app/training/plan.hpp>
 
 #include <krene/app/training/planner.hpp>
+#include <krene/physics/particles/checker.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -12,8 +13,7 @@ namespace krene::app {
 namespace {
 
 void require_range(const std::string& name, double value, double low, double high) {
-    require(value >= low && value <= high, "train." + name,
-            fmt::format("must be from {:g} to {:g}, not {}", low, high, value));
+    Checker::check_range("train." + name, value, low, high);
 }
 
 void require_positive(const std::string& name, std::optional<double> value) {

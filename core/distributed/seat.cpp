@@ -67,9 +67,10 @@ std::vector<std::string> crowding(std::span<const Seat> seats) {
             together.cores |= seats[rank].cores;
             threads += seats[rank].threads;
         }
-        if (sharers.size() > 1 && threads > together.cores.count()) {
-            findings.push_back(fmt::format("ranks {} share cores: {} threads run on {} of {}", fmt::join(sharers, ", "),
-                                           threads, list_of(together.cores), seat.host.data()));
+        if (threads > together.cores.count()) {
+            const std::string who = sharers.size() > 1 ? fmt::format("ranks {}", fmt::join(sharers, ", ")) : "threads";
+            findings.push_back(fmt::format("{} share cores: {} threads run on {} of {}", who, threads,
+                                           list_of(together.cores), seat.host.data()));
             break;
         }
     }

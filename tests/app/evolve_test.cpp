@@ -189,6 +189,7 @@ TEST_F(Evolve, ABadSceneIsRefusedWithItsPlace) {
     EXPECT_THAT(with("evolve={}", "sled.toml"), HasSubstr("no joint that can turn"));
     EXPECT_THAT(with("evolve.parameters=rod[0].from", "sled.toml"), HasSubstr("no real number or vector"));
     EXPECT_THAT(with("evolve.spread=[1, 2]", "sled.toml"), HasSubstr("evolve.spread"));
+    EXPECT_THAT(with("evolve.champions=3", "sled.toml"), HasSubstr("evolve.champions: the method \"cma_es\""));
     EXPECT_THAT(with("evolve.method=genetic", "drop.toml"), HasSubstr("only a linkage has genomes"));
     EXPECT_THAT(with("objective=[]", "drop.toml"), HasSubstr("needs at least one [[objective]]"));
     EXPECT_THAT(refusal({"train", "worm.toml"}), HasSubstr("krene evolve"));

@@ -121,7 +121,7 @@ TEST(Ranks, SharesTileCountsBeyondThirtyTwoBits) {
     EXPECT_EQ(Funnel(Ranks::imagined(3), 8).writers(), 3);
 }
 
-TEST(Seats, CrowdingIsReportedOnlyWhereRanksGetInEachOthersWay) {
+TEST(Seats, CrowdingIsReportedOnlyWhereThreadsOrRanksGetInEachOthersWay) {
     const Seat left{{'a'}, 0b0011, {}, 2};
     const Seat right{{'a'}, 0b1100, {}, 2};
     const Seat roaming{{'a'}, 0b1111, {}, 2};
@@ -130,6 +130,8 @@ TEST(Seats, CrowdingIsReportedOnlyWhereRanksGetInEachOthersWay) {
     EXPECT_THAT(crowding(std::array{roaming, roaming}), ElementsAre());
     EXPECT_THAT(crowding(std::array{left, right, left}),
                 ElementsAre("ranks 0, 2 share cores: 4 threads run on 0-1 of a"));
+    EXPECT_THAT(crowding(std::array{Seat{{'a'}, 0b0011, {}, 3}}),
+                ElementsAre("threads share cores: 3 threads run on 0-1 of a"));
     std::array with_gpus{left, right, elsewhere};
     for (Seat& seat : with_gpus) {
         seat.device = {'g'};
