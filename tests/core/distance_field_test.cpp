@@ -6,6 +6,7 @@
 #include <krene/tests/device.hpp>
 #include <krene/tests/meshes.hpp>
 #include <krene/tests/random.hpp>
+#include <krene/core/geometry/sampled_mesh.hpp>
 
 #include <gtest/gtest.h>
 
@@ -257,6 +258,17 @@ TEST(DistanceField, IsFiniteEverywhereAndTheSameInLanesOnTheDevice) {
             }
         }
     }
+}
+
+TEST(SampledMesh, IsKeptOnlyWhileItsSpacingAndItsClipStay) {
+    Mesh mesh{.surface = std::make_shared<const RepairedMesh>(repaired(box_mesh(brick)))};
+    const Box corner{{-1, -1, -1}, {-0.5, 0, 1}};
+    sample(mesh, 2, 0.05, corner);
+    const auto first = mesh.sampled;
+    sample(mesh, 2, 0.05, corner);
+    EXPECT_EQ(mesh.sampled, first);
+    sample(mesh, 2, 0.05, Box{{-1, -1, -1}, {1, 1, 1}});
+    EXPECT_NEAR(mesh.sampled->on_host.proximity(Vec<double, 3>{0.85, 0.3, 0}).distance, 0.05, 1e-3);
 }
 
 TEST(DistanceField, TakesMemoryByAreaAndRefusesTooMuch) {

@@ -4,6 +4,7 @@
 #include <krene/tests/physics/gradients.hpp>
 #include <krene/tests/physics/sph_support.hpp>
 #include <krene/tests/random.hpp>
+#include <krene/core/saved_state.hpp>
 
 #include <gmock/gmock.h>
 
@@ -342,6 +343,22 @@ TEST(Flock, AHostWritesSingleBoidsAndABadWriteChangesNothing) {
     EXPECT_LT(length(point(after[0].position) - Point{1, 2.16, 3}), 1e-12);
     EXPECT_EQ(after[1].position, (Triple{11, 2, 3}));
     EXPECT_NEAR(length(point(after[1].velocity)), 2.5, 1e-12);
+}
+
+TEST(Flock, BoidsAreFoundByIdInAnotherFlocksStateOfTheSameAge) {
+    const auto model = flock::make_model(busy_flock(1, false));
+    const auto other = flock::make_model(busy_flock(2, false));
+    for (int step = 0; step < 3; ++step) {
+        model->step(1000);
+        other->step(1000);
+    }
+    const auto expected = boids_of(*other);
+    ASSERT_NE(boids_of(*model)[0].position, expected[0].position);
+    SavedState(*other).load_into(*model);
+    const auto found = boids_of(*model);
+    for (std::size_t id = 0; id < expected.size(); ++id) {
+        ASSERT_EQ(found[id].position, expected[id].position) << id;
+    }
 }
 
 Definition probed_flock(unsigned seed) {
