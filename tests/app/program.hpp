@@ -1,7 +1,7 @@
 #pragma once
 
-#include <krene/tests/app/child.hpp>
 #include <krene/core/distributed/seat.hpp>
+#include <krene/tests/app/child.hpp>
 
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>

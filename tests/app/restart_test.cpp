@@ -158,5 +158,15 @@ TEST_F(Restart, AReductionTakesUpWhereItStopped) {
     }
 }
 
+TEST_F(Restart, AReductionStoppedBeforeItsFirstRestartLeavesTheEarlierResults) {
+    const Words command{"reduce", KRENE_SCENES "/rabbit_pod.toml", "--out", "a"};
+    succeed(with(command, {"body.spacing=0.04", "reduce.tests=1"}));
+    const auto before = results_in("a");
+    Child child = start(with(command, {"body.spacing=0.01"}) + Words{"--overwrite", "--restart-interval", "1h"});
+    await([&] { return child.out().find("output") != std::string::npos; });
+    EXPECT_THAT(child.stop(SIGTERM).err, HasSubstr("the earlier results remain"));
+    EXPECT_TRUE(results_in("a") == before);
+}
+
 } // namespace
 } // namespace krene::test

@@ -2,11 +2,11 @@
 #include <krene/core/block.hpp>
 #include <krene/core/error.hpp>
 #include <krene/core/geometry/distance_field.hpp>
+#include <krene/core/geometry/sampled_mesh.hpp>
 #include <krene/core/geometry/solid.hpp>
 #include <krene/tests/device.hpp>
 #include <krene/tests/meshes.hpp>
 #include <krene/tests/random.hpp>
-#include <krene/core/geometry/sampled_mesh.hpp>
 
 #include <gtest/gtest.h>
 

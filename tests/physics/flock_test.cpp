@@ -1,10 +1,10 @@
 #include <krene/core/error.hpp>
 #include <krene/core/geometry/solid.hpp>
+#include <krene/core/saved_state.hpp>
 #include <krene/physics/flock/flock.hpp>
 #include <krene/tests/physics/gradients.hpp>
 #include <krene/tests/physics/sph_support.hpp>
 #include <krene/tests/random.hpp>
-#include <krene/core/saved_state.hpp>
 
 #include <gmock/gmock.h>
 
