@@ -197,7 +197,9 @@ VtuWriter::~VtuWriter() {
 void VtuWriter::write(const Frame& frame, const std::filesystem::path& path) {
     replace(path, [&](const std::filesystem::path& draft) {
         if (!encoder_->encode(frame, &draft)) {
-            fail_to_write(path, std::generic_category().message(errno));
+            const std::string cause = std::generic_category().message(errno);
+            std::exchange(encoder_, Encoder::New())->Delete(); // VTK's writer does not recover from a failure.
+            fail_to_write(path, cause);
         }
     });
 }

@@ -347,7 +347,7 @@ TEST(Flock, AHostWritesSingleBoidsAndABadWriteChangesNothing) {
 
 TEST(Flock, BoidsAreFoundByIdInAnotherFlocksStateOfTheSameAge) {
     const auto model = flock::make_model(busy_flock(1, false));
-    const auto other = flock::make_model(busy_flock(2, false));
+    const auto other = flock::make_model(busy_flock(7, false));
     for (int step = 0; step < 3; ++step) {
         model->step(1000);
         other->step(1000);
