@@ -184,7 +184,7 @@ void execute(int argc, char** argv) {
     if (command.simulates || command.name == "view" || options.gradient) {
         restart_with_brief_spinning(argv);
     }
-    keep_vtk_on_one_thread();
+    keep_libraries_on_one_thread();
     if (launch.wall_time) {
         stop_within(*launch.wall_time);
     }

@@ -1,5 +1,6 @@
 #include <krene/app/process.hpp>
 
+#include <dlfcn.h>
 #include <sched.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -59,8 +60,14 @@ void unpin_thread() {
     sched_setaffinity(0, sizeof given_cores, &given_cores);
 }
 
-void keep_vtk_on_one_thread() {
+void keep_libraries_on_one_thread() {
     setenv("VTK_SMP_BACKEND_IN_USE", "Sequential", 0);
+
+    // A threaded OpenBLAS, such as conda's, would make a soft body's bits depend on the cores and the ranks.
+    void* const set_threads = dlsym(RTLD_DEFAULT, "openblas_set_num_threads");
+    if (set_threads != nullptr && std::getenv("OPENBLAS_NUM_THREADS") == nullptr) {
+        reinterpret_cast<void (*)(int)>(set_threads)(1);
+    }
 }
 
 std::filesystem::path program_path() {

@@ -19,7 +19,7 @@ void discard_standard_output();
 void unpin_thread();
 
 /// VTK's own threads would spin on the cores that the solver has.
-void keep_vtk_on_one_thread();
+void keep_libraries_on_one_thread();
 
 /// What starts Krene on any node: this program, or in the Debian package the one that chose it.
 std::filesystem::path program_path();
