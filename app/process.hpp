@@ -18,7 +18,7 @@ void discard_standard_output();
 /// Gives this thread all the cores that the process started with, before it starts another program.
 void unpin_thread();
 
-/// VTK's own threads would spin on the cores that the solver has.
+/// VTK and OpenBLAS, whose own threads would spin on the cores that the solver has.
 void keep_libraries_on_one_thread();
 
 /// What starts Krene on any node: this program, or in the Debian package the one that chose it.
