@@ -44,9 +44,10 @@ protected:
     void succeed(const Words& arguments) const {
         const Outcome outcome = krene(arguments);
         EXPECT_EQ(outcome.status, 0);
-        if (Seat::own().cores.count() > 1) { // On one core, a test's second thread draws a warning.
-            EXPECT_EQ(outcome.err, "");
-        }
+        // On a machine with one core, a test's second thread draws one line of warning.
+        const bool is_crowded =
+            outcome.err.starts_with("krene: warning: threads share cores") && Seat::own().cores.count() == 1;
+        EXPECT_EQ(outcome.err.substr(is_crowded ? outcome.err.find('\n') + 1 : 0), "");
     }
 
     /// Also checks the status, and that no file changed.

@@ -269,6 +269,8 @@ TEST(SampledMesh, IsKeptOnlyWhileItsSpacingAndItsClipStay) {
     EXPECT_EQ(mesh.sampled, first);
     sample(mesh, 2, 0.05, Box{{-1, -1, -1}, {1, 1, 1}});
     EXPECT_NEAR(mesh.sampled->on_host.proximity(Vec<double, 3>{0.85, 0.3, 0}).distance, 0.05, 1e-3);
+    sample(mesh, 2, 0.1, mesh.sampled->clip);
+    EXPECT_EQ(mesh.sampled->spacing, 0.1);
 }
 
 TEST(DistanceField, TakesMemoryByAreaAndRefusesTooMuch) {
